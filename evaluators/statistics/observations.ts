@@ -1,0 +1,39 @@
+/** One slot for each example. A metric is the ratio of sums within each class, with the classes' ratios combined. */
+export interface Observations {
+  numerators: Float64Array;
+  /** 0 where the example does not count. */
+  denominators: Float64Array;
+  /** From 0. An example's class may differ between seeds and between models. */
+  classes: Uint8Array;
+}
+
+export interface Estimand {
+  classCount: number;
+  combine: 'mean' | 'harmonic';
+  /** The value lies in 0..1, and no numerator exceeds its denominator. */
+  isShare: boolean;
+}
+
+/** One dataset's examples, in the same order under each seed. */
+export interface Sample {
+  runs: Observations[];
+}
+
+export function select(observations: Observations, indexes: ArrayLike<number>): Observations {
+  const selected: Observations = {
+    numerators: new Float64Array(indexes.length),
+    denominators: new Float64Array(indexes.length),
+    classes: new Uint8Array(indexes.length),
+  };
+  for (let slot = 0; slot < indexes.length; slot++) {
+    const index = indexes[slot]!;
+    const numerator = observations.numerators[index];
+    if (numerator === undefined) {
+      throw new RangeError(`There is no example ${index} among ${observations.numerators.length}.`);
+    }
+    selected.numerators[slot] = numerator;
+    selected.denominators[slot] = observations.denominators[index]!;
+    selected.classes[slot] = observations.classes[index]!;
+  }
+  return selected;
+}
