@@ -9,6 +9,20 @@ export interface Interval {
   upper: number;
 }
 
+export interface PairedResult extends Interval {
+  pValue: number;
+  /** The size from which a difference would have been significant in these data. Null if none would. */
+  detectableDifference: number | null;
+}
+
+/** Keeps a difference's interval on the side of 0 that its p-value gives, where rounding could put it on the other. */
+export function agreeWithTest({ lower, upper }: Interval, difference: number, pValue: number): Interval {
+  if (pValue >= ALPHA) return { lower: Math.min(lower, 0), upper: Math.max(upper, 0) };
+  return difference > 0
+    ? { lower: Math.max(lower, Number.MIN_VALUE), upper }
+    : { lower, upper: Math.min(upper, -Number.MIN_VALUE) };
+}
+
 // jstat's own `studentt` passes half the degrees of freedom as both shapes, which stops converging on large datasets.
 export function studentPValue(statistic: number, degreesOfFreedom: number): number {
   return jStat.ibeta(degreesOfFreedom / (degreesOfFreedom + statistic ** 2), degreesOfFreedom / 2, 0.5);

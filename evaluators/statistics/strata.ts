@@ -17,17 +17,26 @@ export function stratify({ runs }: Sample, classCount: number): Stratum[] {
   if (runs.flatMap((run) => [run.numerators, run.denominators, run.classes]).some(({ length }) => length !== size)) {
     throw new RangeError('The runs of a sample must hold the same examples.');
   }
+  // The common case needs no copy.
+  if (classCount === 1 && runs.length === 1) return [tally(runs[0]!.numerators, runs[0]!.denominators)];
   return Array.from({ length: classCount }, (_, classIndex) => {
     const average = (column: 'numerators' | 'denominators'): Float64Array =>
-      averageSeeds(runs.map((run) => (classCount === 1 ? run[column] : withinClass(run[column], run, classIndex))));
+      averageSeeds(runs.map((run) => withinClass(run[column], run, classCount === 1 ? null : classIndex)));
     return tally(average('numerators'), average('denominators'));
   });
 }
 
-function withinClass(values: Float64Array, { classes }: Observations, classIndex: number): Float64Array {
+/** The values of the examples that count in this class (null for any), and 0 for the rest. */
+function withinClass(
+  values: Float64Array,
+  { denominators, classes }: Observations,
+  classIndex: number | null,
+): Float64Array {
   const kept = new Float64Array(values.length);
   for (let example = 0; example < values.length; example++) {
-    if (classes[example] === classIndex) kept[example] = values[example]!;
+    if (denominators[example] !== 0 && (classIndex === null || classes[example] === classIndex)) {
+      kept[example] = values[example]!;
+    }
   }
   return kept;
 }
@@ -81,4 +90,12 @@ export function countExamples(strata: Stratum[]): number {
     if (strata.some(({ denominators }) => denominators[example] !== 0)) count++;
   }
   return count;
+}
+
+/** The examples' numbers can be set side by side only if both have the same datasets at the same sizes. */
+export function assertAligned(first: Stratum[][], second: Stratum[][]): void {
+  const [expected, found] = [first, second].map((datasets) =>
+    datasets.map((classes) => classes[0]!.numerators.length).join(' + '),
+  );
+  if (expected !== found) throw new RangeError(`Cannot pair ${expected} examples with ${found}.`);
 }
