@@ -1,0 +1,141 @@
+import { boldPassages } from './markup.ts';
+import { wordsToDigits } from './number-words.ts';
+import { asShare, findNumerals, type Numeral, plainMath, sameNumber, singular } from './numerals.ts';
+import { type Reading, UNDECIDED } from './scorer.ts';
+import { withoutReason } from './sentences.ts';
+
+/** A numeral among its neighbours. */
+interface Mention extends Numeral {
+  /** The text back to the previous numeral. */
+  before: string;
+  /** The text up to the next numeral. */
+  after: string;
+}
+
+const LIST_MARK = /^[#* ]*(?:step \d+\b[:.]?|\d+[.)](?= +[*A-Za-z]))|^[-•*] (?=\S)/i;
+const OPENING =
+  /^[\s"“'([~≈]*(?:(?:about|approximately|around|roughly|exactly|therefore|indeed|just|still|probably|likely|either|equal to),? )*$/i;
+const NAMED_BY = /(?:\b(?:step|option|day|week|month|year|part|case|method|equation) |[a-z_#]|\d:)$/i;
+const NEGATED_BY = /\b(?:not|isn['’]t|instead of|rather than) $/i;
+const OPERATOR_BEFORE = /(?:[+×÷*^√±/]|[\w)%] ?- |[\w)%]-|\d x |\d (?:plus|minus|times|divided by) )[ (]*$/;
+const OPERATOR_AFTER =
+  /^[ )]*(?:[+×÷*^√π]|[-/x] ?[\d($]|\/ ?[√π]|(?:plus|minus|times|divided by) \$?\d)|^(?:[xyn]\b|:\d)/;
+const ALTERNATIVE =
+  /^(?: ?[a-z°]+){0,2},? \(?(?:(?:or|but)(?:,? (?:maybe|perhaps|possibly|it|could|might|may|also|be|is|the|answer))+|or|maybe|perhaps|possibly),? $/i;
+const RESTATED = /^(?: ?[a-z°]+){0,3},? \(?or (?:about|approximately|roughly|around) $/i;
+const CIRCUMSTANCE =
+  /\b(?:for|in|after|before|over|per|on|during|within|among|between|from|across|than|all|each|every|if|when|out of|(?:of|to) (?:the|his|her|their))(?: (?:the|a|an|his|her|their|these|those|first|next|last|remaining|other|entire))* $/i;
+/** How many of the smaller unit make the larger, for "5 dollars and 50 cents". */
+const SUBUNITS = new Map(
+  Object.entries({ 'dollar cent': 100, 'hour minute': 60, 'minute second': 60, 'feet inche': 12 }),
+);
+
+/** The number that one sentence gives as its result. A stated answer that opens with a number means that one. */
+export function numberInSentence(sentence: string, question: string, kind: 'stated' | 'bare'): Reading {
+  const plain = wordsToDigits(plainMath(kind === 'bare' ? sentence.replace(LIST_MARK, '') : sentence));
+  const claim = withoutReason(plain);
+  const whole = /\d/.test(claim) && (kind === 'stated' || !plain.slice(claim.length).startsWith(';')) ? claim : plain;
+  const text = kind === 'bare' ? lastInference(whole) : whole;
+  const all = mentionsIn(text, question);
+  const usable = all.filter((mention) => isResult(mention, text));
+  if (usable.length === 0) return kind === 'stated' && all[0] && OPENING.test(all[0].before) ? UNDECIDED : null;
+
+  const opens = kind === 'stated' && usable[0] === all[0] && OPENING.test(usable[0]!.before);
+  const direct = opens && !/^[^,(]*[=≈]/.test(text.replace(/(?<=\d),(?=\d)/g, ''));
+  const chosen = direct ? usable[0]! : choose(usable, text, sentence, question, kind);
+  if (!chosen) return null;
+
+  const index = all.indexOf(chosen);
+  for (const [first, second] of [all.slice(Math.max(0, index - 1), index + 1), all.slice(index, index + 2)]) {
+    if (!first || !second) continue;
+    if (hedges(first, second, direct)) return UNDECIDED;
+    const subunits = SUBUNITS.get(`${first.unit} ${second.unit}`);
+    if (subunits && /^(?: [a-z]+)?,?(?: and)? $/i.test(first.after)) {
+      const total = first.value.add(second.value.div(subunits));
+      return total.toString().includes('(') ? total.toFraction(true) : total.toString();
+    }
+  }
+  return chosen.text;
+}
+
+/** In "6 × 4 = 24, so 3 buses are needed" the result follows "so". */
+function lastInference(text: string): string {
+  return text.split(/,? (?:so|therefore|thus|hence|which means) /).findLast((part) => /\d/.test(part)) ?? text;
+}
+
+function mentionsIn(text: string, question: string): Mention[] {
+  const countedIn = /dozen|hundred|thousand|illion/i.test(text)
+    ? /\b(?:many|in) (dozen|hundred|thousand|[mb]illion)s?\b/i.exec(question)?.[1]?.toLowerCase()
+    : undefined;
+  const numerals = findNumerals(text, countedIn);
+  return numerals.map((numeral, index) => ({
+    ...numeral,
+    before: text.slice(numerals[index - 1]?.end ?? 0, numeral.start),
+    after: text.slice(numeral.end, numerals[index + 1]?.start),
+  }));
+}
+
+/** Operands, labels, clock times and denied numbers are not results. */
+function isResult({ start, end, before, unit }: Mention, text: string): boolean {
+  const left = text.slice(Math.max(0, start - 20), start);
+  const named = NAMED_BY.test(left) && !(left.endsWith(' ') && unit === 'dollar') && !/\b(?:US|USD|Rs)$/.test(left);
+  return !named && !NEGATED_BY.test(before) && !OPERATOR_BEFORE.test(left) && !OPERATOR_AFTER.test(text.slice(end));
+}
+
+/** Narrows the candidates by one sign after another, passing over a sign that would leave none. */
+function choose(usable: Mention[], text: string, sentence: string, question: string, kind: string): Mention | null {
+  const isCircumstance = (mention: Mention): boolean => CIRCUMSTANCE.test(mention.before);
+  if (usable.length === 1 && !isCircumstance(usable[0]!) && /\p{N}/u.test(sentence)) return usable[0]!;
+
+  const givens = findNumerals(wordsToDigits(plainMath(question.slice(-2000))));
+  const isGiven = (mention: Mention): boolean => givens.some(({ value }) => value.equals(mention.value));
+  const isRestated = (mention: Mention): boolean =>
+    givens.some(({ value, unit }) => value.equals(mention.value) && unit === mention.unit);
+  const units = askedUnits(question);
+  const isAskedFor = (mention: Mention): boolean => units.includes(mention.unit);
+  const inWords = !/\p{N}/u.test(sentence);
+  const saysNothingNew = (mention: Mention): boolean =>
+    isGiven(mention) && !isAskedFor(mention) && (inWords || isCircumstance(mention));
+  if (kind === 'bare' && usable.every(saysNothingNew) && sentence.split(' ').length > 3) return null;
+
+  const bold = boldPassages(sentence).flatMap((passage) => findNumerals(plainMath(passage)));
+  const written = findNumerals(plainMath(sentence));
+  const signs: ((mention: Mention) => boolean)[] = [
+    (mention) => !/\([^)]*$/.test(text.slice(0, mention.start)),
+    (mention) => bold.some(({ value }) => value.equals(mention.value)),
+    (mention) => /[=≈] *$/.test(mention.before),
+    (mention) => !isRestated(mention),
+    isAskedFor,
+    (mention) => !isCircumstance(mention),
+    (mention) => !isGiven(mention),
+    (mention) => written.some(({ value }) => value.equals(mention.value)),
+    (mention) => !/\bor (?:[a-z]+ )?$/.test(mention.before),
+    (mention) =>
+      /\btotal(?: of| is)? $/i.test(mention.before) || /^(?: \w+)? (?:in total|in all|altogether)/.test(mention.after),
+  ];
+  let candidates = usable;
+  for (const sign of signs) {
+    const kept = candidates.filter(sign);
+    if (kept.length > 0) candidates = kept;
+  }
+  return candidates.at(-1)!;
+}
+
+function askedUnits(question: string): string[] {
+  const ending = question.slice(-300);
+  const counted = [...ending.matchAll(/\bhow many (?:more |fewer |total )?(\w+)|\bin (\w+s)[,?]/gi)].at(-1);
+  if (counted) return [singular(counted[1] ?? counted[2]!)];
+  if (/\bwhat (?:is the )?percent/i.test(ending)) return ['percent'];
+  return /\bhow much\b/i.test(ending) && /\$|dollar/.test(question) ? ['dollar'] : [];
+}
+
+/** "5 or 6" hedges; "0.5 or 50%" and "120 minutes or 2 hours" say one thing twice. */
+function hedges(first: Mention, second: Mention, direct: boolean): boolean {
+  if (sameNumber(first, second) || sameNumber(asShare(first), asShare(second)) || RESTATED.test(first.after))
+    return false;
+  if (first.after === ' and ' && /\bbetween $/i.test(first.before)) return true;
+  if (first.after === ' to ' && !/\bfrom $/i.test(first.before)) return true;
+  if (direct && /^(?:,| and) $/.test(first.after) && /^(?:\W*|,? and )$/.test(second.after)) return true;
+  const hasUnit = (mention: Mention): boolean => !/^(?:|or|but|maybe|perhaps|possibly)$/.test(mention.unit);
+  return ALTERNATIVE.test(first.after) && !(hasUnit(first) && hasUnit(second) && first.unit !== second.unit);
+}

@@ -1,0 +1,148 @@
+import { firstSentence, withoutReason } from './sentences.ts';
+
+/** Text that a reply marks as its answer. */
+export interface Statement {
+  text: string;
+  /** Where the text starts in the reply. */
+  start: number;
+  /** Brackets, tags or quotes delimit the text, so all of it is the answer. */
+  enclosed: boolean;
+  /** The label may head a whole solution, so the text counts only if it is an answer and nothing else. */
+  mayOpenWorking: boolean;
+  /** The token limit fell inside the text. */
+  cutOff: boolean;
+}
+
+const WHICH_ANSWER = String.raw`(?: to (?:the|this|that|your) (?:\w+ )?(?:question|problem)(?:,? ["“][^"”\n]{1,300}["”])?| here| choice|, \w+,)?`;
+const MARKER = new RegExp(
+  [
+    String.raw`(\\(?:boxed|fbox) ?\{|\bfinish ?\[|<(?:final_)?answer>|<\|begin_of_box\|>)`,
+    String.raw`(["'](?:final[_ ]?)?answer["'] ?:)`,
+    String.raw`(answer${WHICH_ANSWER}\*{0,2} (?:is|was|(?:would|should|must|will|has to|seems to|appears to) be)\b|(?:wait|sorry|oops|actually)[,.!]{0,3}(?: no[,.!]?)? (?:it['’]s|it is|it should be|I meant?|make that)\b)`,
+    String.raw`(answer[*_}]{0,3} ?[:=：]|answer(?<=^[#* ]{0,8}(?:final )?answer)\*{0,2} ?(?=\r?\n| ?[-–—] )|^[ *]{0,4}A:|答案[是为：:])`,
+    '####',
+  ].join('|'),
+  'gim',
+);
+const PADDING = /^(?:[\s:：=]|\*+(?=[\s:])|\}|```\w*|\\\[|\$\$|[-–—•>] )*/;
+const COMMENTARY =
+  /^(?:(?:indeed|also|still|likely|not) )?(?:correct|incorrect|right|wrong|based|rounded|consistent|reasonable|valid|verified|confirmed|supported|derived|obtained|calculated|found|given|expressed|as follows)\b|^(?:X\.?["”'`]|<[a-z ]+>\.?$|\[(?:your )?answer)/;
+const ENDS_IN_OR = /\bor(?: (?:maybe|perhaps|possibly|the))*[\s$*\\([]*$/i;
+const STARTS_WITH_OR = /^[\s$*\\)\],(]*or\b/;
+const EXPLANATION = /^[\s*#]*(?:explanation|reason|justification|rationale|here['’]s (?:how|why))/i;
+const RETRACTION =
+  /\b(?:wait|oops|sorry|hmm+|actually)[,.!…— ]{1,4}(?:no[,.!]|(?:no,? )?(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))\b)|\bI(?<!\b(?:if|whether|have|unless) I)(?: have|['’]ve)? (?:made an? (?:mistake|error)|miscalculated)\b|\bcorrection:|\bscratch that\b/gi;
+
+// Both limits bound the work on a reply that loops.
+const MAX_LENGTH = 1000;
+const MAX_STATEMENTS = 50;
+
+/** The explicit answers of a reply, in order. Whether each holds an answer of its type is the scorer's to say. */
+export function findStatements(reply: string, truncated: boolean): Statement[] {
+  const markers: RegExpExecArray[] = [];
+  MARKER.lastIndex = 0;
+  for (let marker = MARKER.exec(reply); marker; marker = MARKER.exec(reply)) markers.push(marker);
+
+  const statements: Statement[] = [];
+  for (const marker of markers.slice(-MAX_STATEMENTS)) {
+    const previous = statements.at(-1);
+    const before = reply.slice(Math.max(0, marker.index - 40), marker.index);
+    // The second half of a hedge is read as part of the first.
+    if (previous && marker.index < previous.start + previous.text.length && ENDS_IN_OR.test(before)) continue;
+
+    const start = marker.index + marker[0].length;
+    const statement = marker[1]
+      ? enclosedAt(reply, start, marker[1], truncated)
+      : marker[2]
+        ? fieldAt(reply, start, truncated)
+        : introducedAt(reply, marker, before, truncated);
+    if (statement) statements.push(statement);
+  }
+  return statements;
+}
+
+/** What follows the last point at which the model takes back what it said, or null if it never does. */
+export function afterRetraction(text: string): string | null {
+  let end = -1;
+  RETRACTION.lastIndex = 0;
+  while (RETRACTION.test(text)) end = RETRACTION.lastIndex;
+  return end < 0 ? null : text.slice(end).replace(/^[.,!:;\s]+/, '');
+}
+
+/** Whether enough plain words follow an answer to show that the token limit cut only its explanation. */
+export function outlastsCut(rest: string): boolean {
+  return /^[^\d=]*$/.test(rest) && !/\b(?:or|maybe|but)\b/.test(rest) && /[a-z] \S+ \S/i.test(rest);
+}
+
+function enclosedAt(reply: string, start: number, opener: string, truncated: boolean): Statement | null {
+  const window = reply.slice(start, start + MAX_LENGTH);
+  const end = opener.startsWith('<') ? window.search(/<\/\w*answer>|<\|end_of_box/i) : closerOf(window, opener.at(-1)!);
+  if (end < 0 && truncated) return null;
+
+  let text = end < 0 ? window.trimStart().split('\n', 1)[0]! : window.slice(0, end);
+  const after = window.slice(end + 1);
+  if (end >= 0 && STARTS_WITH_OR.test(after)) text += ` ${firstSentence(after).sentence}`;
+  return { text: text.trim(), start, enclosed: true, mayOpenWorking: false, cutOff: false };
+}
+
+function closerOf(text: string, opener: string): number {
+  const closer = opener === '{' ? '}' : ']';
+  for (let index = 0, depth = 1; index < text.length; index++) {
+    if (text[index] === opener) depth++;
+    else if (text[index] === closer && --depth === 0) return index;
+  }
+  return -1;
+}
+
+function fieldAt(reply: string, start: number, truncated: boolean): Statement | null {
+  const window = reply.slice(start, start + MAX_LENGTH).trimStart();
+  const value = /^(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|\[([^\]]*)\]|\{([^}]*)\}|((?:[^"'[{,}\n]|,(?=\d{3}))+))/.exec(
+    window,
+  );
+  if (!value || (truncated && value[5] === window)) return null;
+  const text = value[1] === undefined ? value.slice(2).join('').trim() : unescapeJson(value[1]);
+  return { text: value[5]?.trim() === 'null' ? '' : text, start, enclosed: true, mayOpenWorking: false, cutOff: false };
+}
+
+function unescapeJson(text: string): string {
+  // Models leave LaTeX's backslashes unescaped, and JSON would read \frac as a form feed.
+  if (/(?<!\\)\\(?:frac|boxed|text|times)/.test(text)) return text;
+  try {
+    return (JSON.parse(`"${text}"`) as string).replaceAll('\0', ' ');
+  } catch {
+    return text;
+  }
+}
+
+function introducedAt(reply: string, marker: RegExpExecArray, before: string, truncated: boolean): Statement | null {
+  const markerEnd = marker.index + marker[0].length;
+  const padding = PADDING.exec(reply.slice(markerEnd, markerEnd + MAX_LENGTH))![0];
+  const start = markerEnd + padding.length;
+  const window = reply.slice(start, start + MAX_LENGTH);
+  const { sentence, closed } = firstSentence(window);
+  const text = sentence.trim();
+  const rest = window.slice(sentence.length);
+  const goesOn = truncated || /[\p{L}\d]/u.test(rest);
+
+  if (text === '' || COMMENTARY.test(text)) return null;
+  if (/\b(?:if|whether|suppose) (?:the|my|our) (?:\w+ )?$/i.test(before)) return null;
+  // `####` is also a markdown heading, and `A:` the first of a list of options.
+  if (marker[0] === '####' && (/[\p{L}\d]/u.test(rest) || /^#|^step\b/i.test(text)) && !isLoneNumber(window))
+    return null;
+  if (/^[ *]*a:$/i.test(marker[0]) && /^[ *]*B:/im.test(window)) return null;
+
+  const isLabel = marker[4] !== undefined || padding.includes('\n');
+  const startsLine = /(?:^|\n)[#* ]*$/.test(before) || marker[0].endsWith('A:');
+  const followsWorking = startsLine && /[^\s#*?][\s#*]*$/.test(before);
+  const mayOpenWorking =
+    isLabel &&
+    goesOn &&
+    !EXPLANATION.test(rest) &&
+    (rest.includes('=') || !(followsWorking || /final\W*$/i.test(before)));
+  const cutOff = truncated && !closed && withoutReason(text) === text;
+  return { text, start, enclosed: false, mayOpenWorking, cutOff };
+}
+
+function isLoneNumber(text: string): boolean {
+  return /^[-$]{0,2}[\d.,/]*\d%?[ \r]*\n/.test(text);
+}

@@ -1,0 +1,70 @@
+import { boldPassages, stripMarkup } from './markup.ts';
+import { type Asked, type Reading, type Scorer, UNDECIDED } from './scorer.ts';
+import { closingSentences, concludes, openingLine, withoutReason } from './sentences.ts';
+import type { Statement } from './statements.ts';
+import { normalizeText, tokenF1 } from './token-overlap.ts';
+
+// A plain "or" is no sign of a hedge: it occurs in titles, and between two names for one thing.
+const HEDGE = /^either .+ or |\bor,? (?:maybe|perhaps|possibly) /;
+const QUOTED = /^["“‘']([^"“”]+?)[.,]?["”’']\.?$/;
+const MAX_SHORT_ANSWER_WORDS = 8;
+
+/** HotpotQA's exact match and token F1. */
+export const textScorer: Scorer = {
+  version: 1,
+  accepts: (reference) => reference.trim() !== '',
+  canonical: normalizeText,
+  readStated,
+  readBare,
+  grade(answer, { references }) {
+    const given = normalizeText(answer);
+    const expected = references.map(normalizeText);
+    return {
+      correct: expected.includes(given),
+      f1: expected.reduce((best, reference) => Math.max(best, tokenF1(given, reference)), 0),
+    };
+  },
+};
+
+function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement): Reading {
+  if (cutOff) return null;
+  if (enclosed) return text === '' ? UNDECIDED : tidy(text);
+  if (text.startsWith('not ') || (mayOpenWorking && (!isShort(text) || /^(?:let['’]s|let me|first,|1\.$)/i.test(text))))
+    return null;
+  if (HEDGE.test(text)) return UNDECIDED;
+
+  // Bold or quotes at the start delimit the answer, unless a list goes on after them.
+  const delimited = /^(?:\*\*([^*]+)\*\*|["“]([^"”]+)["”])(?![\p{L}\d]| [\p{Lu}\d]|,? (?:and|or|&) |, [*"“])/u.exec(
+    text,
+  );
+  const verdict = /^(?:yes|no)(?=, (?:[a-z]))/.exec(text.replace(/^[YN]/, (letter) => letter.toLowerCase()));
+  const claim = withoutReason(text).replace(/^(?:therefore|likely|most likely|probably|clearly),? /, '');
+  return tidy(delimited?.[1] ?? delimited?.[2] ?? verdict?.[0] ?? claim.replace(/(?<!\b[A-Z])\.$/, ''));
+}
+
+/** The whole reply is the answer, unless its layout sets one apart. */
+function readBare(reply: string, asked: Asked): Reading {
+  const text = reply.trim();
+  const opening = openingLine(text);
+  if (/^\s*\n\s*\n|^\s*\n\W*(?:explanation|reason|note)/i.test(text.slice(opening.length, opening.length + 40))) {
+    if (isShort(opening) && !/[:.!?]\W*$|^#/.test(opening)) return tidy(opening);
+  }
+
+  const sentences = closingSentences(text);
+  const deciding = sentences.length === 1 ? sentences[0] : sentences.find(concludes);
+  const bold = boldPassages(deciding ?? '').filter(
+    (passage) => !asked.question.includes(passage) && !passage.endsWith(':'),
+  );
+  if (bold.length === 1) return tidy(bold[0]!);
+  if (text !== opening) return text;
+  return HEDGE.test(text) ? UNDECIDED : tidy(text);
+}
+
+function isShort(text: string): boolean {
+  return text.split(' ').length <= MAX_SHORT_ANSWER_WORDS;
+}
+
+function tidy(text: string): string | null {
+  const plain = stripMarkup(text).trim();
+  return (QUOTED.exec(plain)?.[1] ?? plain) || null;
+}
