@@ -82,7 +82,7 @@ function ratioSampler(classes: Stratum[], cells: Cell[], unseen: Unseen[]): () =
   };
 }
 
-/** The same percentiles from the first three moments of the replicates. The third matters for rare events at any size. */
+/** The same percentiles from the first three moments. The third matters for rare events at any size. */
 function closedForm(summary: Summary): Interval {
   let squares = 0;
   let cubes = 0;
@@ -110,7 +110,7 @@ function closedForm(summary: Summary): Interval {
   return { lower: bound(0, -NORMAL_CRITICAL), upper: bound(1, NORMAL_CRITICAL) };
 }
 
-/** Wilson and Hilferty's quantile of a standardized gamma distribution, multiplied out so that it holds at skewness 0. */
+/** Wilson and Hilferty's standardized gamma quantile, multiplied out so that it holds at skewness 0. */
 function skewedQuantile(z: number, skewness: number): number {
   // Beyond this the approximation folds back on itself.
   const limited = Math.max(-3, Math.min(3, skewness));

@@ -20,7 +20,7 @@ export interface Comparison extends PairedResult {
 
 type Outcomes = Pick<Comparison, 'wins' | 'losses' | 'ties'>;
 
-/** A paired test on aligned examples, whose 95% interval excludes 0 exactly when p < 0.05. Null if a side has no data. */
+/** A paired test on aligned examples. Its interval excludes 0 exactly when p < 0.05. Null if a side has no data. */
 export function compare(baseline: Sample[], candidate: Sample[], estimand: Estimand): Comparison | null {
   const before = prepareArm(baseline, estimand);
   const after = prepareArm(candidate, estimand);

@@ -61,7 +61,8 @@ export function pairedTPValue({ difference, standardError, degreesOfFreedom, cha
 export function pairedT(observed: Contrast, summaries: Summary[]): PairedResult {
   const { difference, standardError, degreesOfFreedom, changedCount } = observed;
   const size = Math.abs(difference);
-  const range = summaries[0]!.estimand.isShare ? 1 : Math.max(...summaries.map(largestScore));
+  const { isShare } = summaries[0]!.estimand;
+  const range = isShare ? 1 : Math.max(...summaries.map(largestScore));
   // The test rejects when the difference exceeds both of these: Student's margin, and that of the p-value's floor.
   const margin = Math.max(
     degreesOfFreedom === 0 ? size + range : studentCritical(degreesOfFreedom) * standardError,
@@ -72,12 +73,13 @@ export function pairedT(observed: Contrast, summaries: Summary[]): PairedResult 
   const unseen = range * Math.max(...summaries.map(unseenReach));
   const outward = Math.hypot(margin, unseen);
   const inward = Math.hypot(margin, size === 0 ? unseen : unseen * Math.max(0, 1 - size / margin));
-  const couldReject = pairedTPValue({ ...observed, difference: 1, standardError: 0 }) < ALPHA;
+  const couldReject =
+    pairedTPValue({ ...observed, difference: 1, standardError: 0 }) < ALPHA && margin > 0 && !(isShare && margin >= 1);
   return {
     pValue: pairedTPValue(observed),
     lower: difference - (difference > 0 ? inward : outward),
     upper: difference + (difference > 0 ? outward : inward),
-    detectableDifference: couldReject && margin > 0 && margin < range ? margin : null,
+    detectableDifference: couldReject ? margin : null,
   };
 }
 
