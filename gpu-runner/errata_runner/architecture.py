@@ -1,0 +1,61 @@
+"""Reads a model's config, and refuses what the runner cannot or must not run."""
+
+from pathlib import Path
+
+from transformers import AutoConfig, PreTrainedConfig
+from transformers.models.auto.configuration_auto import CONFIG_MAPPING_NAMES
+from transformers.models.auto.modeling_auto import (
+    MODEL_FOR_CAUSAL_LM_MAPPING_NAMES,
+    MODEL_FOR_MASKED_LM_MAPPING_NAMES,
+)
+
+from errata_runner import files
+from errata_runner.errors import summary, unusable_model
+
+_GENERATING_HEADS = ("ForCausalLM", "LMHeadModel", "ForConditionalGeneration")
+# These send transformers to files other than the ones that are checked and hashed.
+_REDIRECTIONS = ("transformers_weights", "configuration_files")
+
+
+def read_config(folder: Path) -> PreTrainedConfig:
+    if not (folder / files.CONFIG).is_file():
+        raise unusable_model(
+            f"The model has no {files.CONFIG}. Name a model saved in transformers' format."
+        )
+    fields = files.read_json(folder / files.CONFIG)
+    model_type = str(fields.get("model_type"))
+    if model_type not in CONFIG_MAPPING_NAMES:
+        cause = "needs remote code, which is never run" if "auto_map" in fields else "is unknown"
+        raise unusable_model(
+            f"The architecture {model_type!r} {cause}. Use one that is built into transformers."
+        )
+    if fields.get("quantization_config"):
+        raise unusable_model("The weights are quantized. Use the model's unquantized release.")
+    for key in _REDIRECTIONS:
+        if key in fields:
+            raise unusable_model(f"{files.CONFIG} names other files in `{key}`. Remove that field.")
+    try:
+        config: PreTrainedConfig = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    except Exception as error:
+        raise unusable_model(
+            f"{files.CONFIG} is not valid ({summary(error)}). Save the model again."
+        ) from error
+    if not _is_causal(config):
+        raise unusable_model(
+            f"{(config.architectures or [model_type])[0]} is not a decoder-only causal language "
+            "model. Use one that is, or serve this one behind an endpoint."
+        )
+    return config
+
+
+def _is_causal(config: PreTrainedConfig) -> bool:
+    causal_class = MODEL_FOR_CAUSAL_LM_MAPPING_NAMES.get(config.model_type)
+    if causal_class is None or config.is_encoder_decoder:
+        return False
+    # transformers can put a causal head on BERT and its kin, which were not trained for one.
+    if config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
+        return bool(getattr(config, "is_decoder", False))
+    return any(
+        name == causal_class or name.endswith(_GENERATING_HEADS)
+        for name in config.architectures or [causal_class]
+    )

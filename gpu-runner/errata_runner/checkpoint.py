@@ -1,0 +1,96 @@
+"""What is known about a model's folder without loading its weights."""
+
+import functools
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedTokenizerBase
+
+from errata_runner import files, plain_layout
+from errata_runner.architecture import read_config
+from errata_runner.errors import summary, unusable_model
+
+_CONTEXT_FIELDS = ("max_position_embeddings", "max_seq_len", "context_length", "seq_length")
+_UNSTATED_CONTEXT_LENGTH = 2048
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    folder: Path
+    dtype: str
+    fingerprint: str
+    context_length: int
+    has_chat_template: bool
+    eos_ids: frozenset[int]
+
+
+def read_checkpoint(folder: Path, dtype: str) -> Checkpoint:
+    """Costs one stat for each file while they stay the same."""
+    try:
+        return _describe(folder, files.list_versions(folder), dtype)
+    except OSError as error:
+        raise unusable_model(
+            f"The model's files cannot be read ({summary(error)}). Check their permissions."
+        ) from error
+
+
+def read_tokenizer(folder: Path) -> PreTrainedTokenizerBase:
+    # Without a vocabulary transformers makes an empty tokenizer instead of failing.
+    if not any((folder / name).is_file() for name in files.VOCABULARIES):
+        raise unusable_model("The model has no tokenizer. Save its tokenizer.json beside it.")
+    try:
+        tokenizer: PreTrainedTokenizerBase = AutoTokenizer.from_pretrained(
+            folder, trust_remote_code=False, local_files_only=True
+        )
+    except Exception as error:
+        raise unusable_model(
+            f"The tokenizer cannot be loaded ({summary(error)}). "
+            "Save it as a tokenizer.json that needs no remote code."
+        ) from error
+    return tokenizer
+
+
+@functools.lru_cache(maxsize=256)
+def _describe(folder: Path, versions: tuple[files.FileVersion, ...], dtype: str) -> Checkpoint:
+    config = read_config(folder).get_text_config(decoder=True)
+    tokenizer = read_tokenizer(folder)
+    for name in files.weight_names(folder):
+        _check_header(folder / name)
+    has_chat_template = bool(tokenizer.chat_template)
+    identity = {
+        "files": {version.path.name: files.sha256(version) for version in versions},
+        "layout": None if has_chat_template else plain_layout.IDENTITY,
+        "dtype": dtype,
+    }
+    lengths = (getattr(config, name, None) for name in _CONTEXT_FIELDS)
+    return Checkpoint(
+        folder=folder,
+        dtype=dtype,
+        fingerprint=hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest(),
+        context_length=next((n for n in lengths if n and n > 0), _UNSTATED_CONTEXT_LENGTH),
+        has_chat_template=has_chat_template,
+        eos_ids=_eos_ids(folder, config, tokenizer),
+    )
+
+
+def _check_header(path: Path) -> None:
+    try:
+        safe_open(path, framework="pt")
+    except SafetensorError as error:
+        raise unusable_model(
+            f"{path.name} is damaged or incomplete ({summary(error)}). Copy it again."
+        ) from error
+
+
+def _eos_ids(
+    folder: Path, config: PreTrainedConfig, tokenizer: PreTrainedTokenizerBase
+) -> frozenset[int]:
+    path = folder / files.GENERATION_CONFIG
+    stated = files.read_json(path).get("eos_token_id") if path.is_file() else None
+    if stated is None:
+        stated = getattr(config, "eos_token_id", None)
+    ids = [tokenizer.eos_token_id, *(stated if isinstance(stated, list) else [stated])]
+    return frozenset(token for token in ids if isinstance(token, int))

@@ -1,0 +1,102 @@
+"""Messages to token ids."""
+
+import re
+import threading
+import uuid
+from collections.abc import Sequence
+
+from transformers import PreTrainedTokenizerBase
+
+from errata_runner import plain_layout
+from errata_runner.errors import RunnerError, invalid_request, summary, unusable_model
+from errata_runner.protocol import Message
+from errata_runner.special_tokens import is_reasoning_tag, special_tokens
+
+
+class PromptEncoder:
+    def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
+        self._tokenizer = tokenizer
+        # Encoding sets options on the tokenizer itself.
+        self._lock = threading.Lock()
+        self._special_ids = special_tokens(tokenizer)
+        longest_first = sorted(self._special_ids, key=len, reverse=True)
+        self._special = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
+        try:
+            self._render([Message(role="user", content="Hello")])
+        except RunnerError as error:
+            raise unusable_model(
+                f"The chat template fails on a single user message "
+                f"({summary(error.__cause__ or error)}). Repair or remove it."
+            ) from error
+        self._has_system_role = self._keeps_system_message()
+        # A chat template writes its own BOS; the plain layout gets the tokenizer's.
+        opening = tokenizer.encode("a")[:1]
+        adds_bos = not tokenizer.chat_template and opening == [tokenizer.bos_token_id]
+        self._opening = opening if adds_bos else []
+
+    def encode(self, messages: Sequence[Message]) -> list[int]:
+        if not self._has_system_role:
+            messages = _fold_system_messages(messages)
+        mask = uuid.uuid4().hex
+        text = self._render([self._mask_special_tokens(message, mask) for message in messages])
+        if mask not in text:
+            return self._opening + self._tokenize(text, literally=False)
+        # The special tokens still in sight are the template's; what was typed goes back as text.
+        ids = list(self._opening)
+        for piece in self._special.split(text):
+            if piece in self._special_ids:
+                ids.append(self._special_ids[piece])
+            else:
+                ids += self._tokenize(_unmask(piece, mask), literally=True)
+        return ids
+
+    def _mask_special_tokens(self, message: Message, mask: str) -> Message:
+        def hide(match: re.Match[str]) -> str:
+            if message["role"] == "assistant" and is_reasoning_tag(match[0]):
+                return match[0]
+            return f"{mask}{match[0].encode().hex()}z"
+
+        return Message(role=message["role"], content=self._special.sub(hide, message["content"]))
+
+    def _tokenize(self, text: str, literally: bool) -> list[int]:
+        with self._lock:
+            return self._tokenizer.encode(
+                text, add_special_tokens=False, split_special_tokens=literally, verbose=False
+            )
+
+    def _render(self, messages: Sequence[Message]) -> str:
+        if not self._tokenizer.chat_template:
+            return plain_layout.render(messages)
+        turns = [{"role": message["role"], "content": message["content"]} for message in messages]
+        try:
+            text = self._tokenizer.apply_chat_template(
+                turns, add_generation_prompt=True, tokenize=False
+            )
+        except Exception as error:
+            raise invalid_request(
+                f"The model's chat template refuses these messages ({summary(error)}). "
+                "Check their roles and order."
+            ) from error
+        return str(text)
+
+    def _keeps_system_message(self) -> bool:
+        """Some templates raise on a system message, and some drop it in silence."""
+        system = Message(role="system", content=uuid.uuid4().hex)
+        try:
+            return system["content"] in self._render([system, Message(role="user", content="Hi")])
+        except RunnerError:
+            return False
+
+
+def _unmask(text: str, mask: str) -> str:
+    return re.sub(f"{mask}([0-9a-f]+)z", lambda match: bytes.fromhex(match[1]).decode(), text)
+
+
+def _fold_system_messages(messages: Sequence[Message]) -> list[Message]:
+    system = [message["content"] for message in messages if message["role"] == "system"]
+    turns = [message for message in messages if message["role"] != "system"]
+    for index, turn in enumerate(turns):
+        if turn["role"] == "user":
+            turns[index] = Message(role="user", content="\n\n".join([*system, turn["content"]]))
+            return turns
+    return [Message(role="user", content="\n\n".join(system)), *turns] if system else turns

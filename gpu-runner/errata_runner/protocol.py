@@ -1,0 +1,189 @@
+"""OpenAI's chat protocol: requests are parsed here once, and trusted from then on."""
+
+import re
+import time
+import uuid
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict
+
+from errata_runner.errors import RunnerError, invalid_request
+
+Json = dict[str, Any]
+
+_DTYPES = ("float32", "bfloat16")
+_ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
+_MAX_STOPS = 64
+# Ignoring these would silently answer another question than the one asked.
+_UNSUPPORTED = (
+    "stream",
+    "tools",
+    "logprobs",
+    "logit_bias",
+    "frequency_penalty",
+    "presence_penalty",
+)
+
+
+class Message(TypedDict):
+    role: str
+    content: str
+
+
+@dataclass(frozen=True)
+class ModelReference:
+    name: str
+    revision: str | None
+    dtype: str | None
+    hub_token: str | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float
+    top_p: float
+    seed: int | None
+
+
+@dataclass(frozen=True)
+class ChatRequest:
+    model: ModelReference
+    fingerprint: str | None
+    messages: list[Message]
+    sampling: Sampling
+    max_tokens: int | None
+    stop: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    finish_reason: Literal["stop", "length"]
+    prompt_tokens: int
+    completion_tokens: int
+
+
+def parse_model_reference(body: Json, hub_token: str | None) -> ModelReference:
+    name = _string(body, "model")
+    if not name or not name.isprintable():
+        raise invalid_request("`model` must be a hub repository or the absolute path of a folder.")
+    revision = _string(body, "revision")
+    if revision is not None and (".." in revision or not re.fullmatch(r"\w[\w./+-]*", revision)):
+        raise invalid_request("`revision` must be a commit hash, a branch or a tag.")
+    dtype = _string(body, "dtype")
+    if dtype is not None and dtype not in _DTYPES:
+        raise invalid_request(f"`dtype` must be {' or '.join(_DTYPES)}.")
+    if hub_token and not re.fullmatch(r"[!-~]+", hub_token):
+        raise invalid_request("The hub token has spaces or odd characters. Copy it again.")
+    return ModelReference(name, revision, dtype, hub_token or None)
+
+
+def parse_chat_request(body: Json, hub_token: str | None) -> ChatRequest:
+    for key in _UNSUPPORTED:
+        if body.get(key):
+            raise invalid_request(f"The runner does not support `{key}`. Leave it out.")
+    if _integer(body, "n") not in (None, 1):
+        raise invalid_request("`n` must be 1. Send one request for each sample.")
+    limit_key = (
+        "max_tokens" if body.get("max_completion_tokens") is None else "max_completion_tokens"
+    )
+    max_tokens = _integer(body, limit_key)
+    if max_tokens is not None and max_tokens < 1:
+        raise invalid_request(f"`{limit_key}` must be at least 1.")
+    messages = body.get("messages")
+    if not isinstance(messages, list) or not messages:
+        raise invalid_request("`messages` must be a list of at least one message.")
+    return ChatRequest(
+        model=parse_model_reference(body, hub_token),
+        fingerprint=_string(body, "fingerprint"),
+        messages=[_message(message, index) for index, message in enumerate(messages)],
+        sampling=Sampling(
+            temperature=_number(body, "temperature", highest=2),
+            top_p=_number(body, "top_p", highest=1),
+            seed=_integer(body, "seed"),
+        ),
+        max_tokens=max_tokens,
+        stop=_stop(body.get("stop")),
+    )
+
+
+def completion_body(model: str, fingerprint: str, completion: Completion) -> Json:
+    return {
+        "id": f"chatcmpl-{uuid.uuid4().hex}",
+        "object": "chat.completion",
+        "created": int(time.time()),
+        "model": model,
+        "system_fingerprint": fingerprint,
+        "choices": [
+            {
+                "index": 0,
+                "message": {"role": "assistant", "content": completion.text},
+                "finish_reason": completion.finish_reason,
+            }
+        ],
+        "usage": {
+            "prompt_tokens": completion.prompt_tokens,
+            "completion_tokens": completion.completion_tokens,
+            "total_tokens": completion.prompt_tokens + completion.completion_tokens,
+        },
+    }
+
+
+def error_body(error: RunnerError) -> Json:
+    kind = "server_error" if error.status >= 500 else "invalid_request_error"
+    return {"error": {"message": str(error), "type": kind, "code": error.code}}
+
+
+def _string(body: Json, key: str) -> str | None:
+    value = body.get(key)
+    if value is None or isinstance(value, str):
+        return value
+    raise invalid_request(f"`{key}` must be a string.")
+
+
+def _integer(body: Json, key: str) -> int | None:
+    value = body.get(key)
+    if value is None or type(value) is int:
+        return value
+    raise invalid_request(f"`{key}` must be a whole number.")
+
+
+def _number(body: Json, key: str, highest: int) -> float:
+    value = body.get(key)
+    if value is None:
+        return 1.0
+    if type(value) in (int, float) and 0 <= value <= highest:
+        return float(value)
+    raise invalid_request(f"`{key}` must be a number from 0 to {highest}.")
+
+
+def _message(value: object, index: int) -> Message:
+    match value:
+        case {"role": str(role), "content": str(text)} if role in _ROLES:
+            return Message(role=_ROLES[role], content=_well_formed(text))
+        case {"role": str(role), "content": list(parts)} if role in _ROLES:
+            text = "\n".join(_text_part(part, index) for part in parts)
+            return Message(role=_ROLES[role], content=_well_formed(text))
+    raise invalid_request(
+        f"`messages[{index}]` needs a `role` (system, user or assistant) and text as `content`."
+    )
+
+
+def _text_part(part: object, index: int) -> str:
+    match part:
+        case {"type": "text", "text": str(text)}:
+            return text
+    raise invalid_request(f"`messages[{index}]` has a part that is not text. Send text only.")
+
+
+def _stop(value: object) -> tuple[str, ...]:
+    if value is None:
+        return ()
+    stops = value if isinstance(value, list) else [value]
+    if len(stops) > _MAX_STOPS or not all(isinstance(stop, str) and stop for stop in stops):
+        raise invalid_request(f"`stop` must be a non-empty string, or up to {_MAX_STOPS} of them.")
+    return tuple(_well_formed(str(stop)) for stop in stops)
+
+
+def _well_formed(text: str) -> str:
+    """JSON can carry lone surrogates, which tokenizers refuse."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
