@@ -18,7 +18,8 @@ const LETTER =
 /** "A" and "I" are words when a word follows, but for these. */
 const AFTER_LETTER = /^(?! +[a-z\d])|^ (?:or|and|is|as|because|since|seems|fits|matches|would be)\b/;
 const OPENING = /^\W*(?:(?:either|both|probably|likely|most|clearly|therefore|definitely|the|option|choice)\W+)*$/i;
-const ALTERNATIVE = /^\W*(?:or|and|,|\/|&|maybe|perhaps|possibly)(?:\W|maybe|perhaps|possibly|or|and|the answer is)*$/i;
+const ALTERNATIVE =
+  /^\W*(?:or|and|,|\/|&|maybe|perhaps|possibly)(?:\W|maybe|perhaps|possibly|or|an?d?|the|answer is)*$/i;
 const DENIED_BEFORE = /(?:\b(?:not|than|instead of|out|eliminate|unlike|nor|neither)|n['’]t)(?: be)?(?: an?| the)? $/i;
 const DENIED_AFTER =
   /^\W*(?:(?:is|are) (?:not|wrong|incorrect|false|ruled out)|(?:is|does|can)n?['’]t|(?:does |can ?)not|incorrect|wrong)\b/i;
@@ -71,7 +72,7 @@ function isOffered(letter: string, options: string[]): boolean {
 function readStated({ text, mayOpenWorking, cutOff }: Statement, asked: Asked): Reading {
   const options = optionsOf(asked);
   const plain = stripMarkup(text).trim();
-  if (cutOff && !/^\([A-Z]\) (?!or\b)\w\w|^[A-Z]\) \w/.test(plain) && !(/^[B-H]\b/.test(plain) && outlastsCut(plain)))
+  if (cutOff && !/^\(?[A-Z][.)](?:$| (?!or?\b)\w)/.test(plain) && !(/^[B-H]\b/.test(plain) && outlastsCut(plain)))
     return null;
   if (/^X\.?$/.test(plain)) return null;
   const claim = withoutReason(plain);

@@ -15,7 +15,10 @@ interface Mention extends Numeral {
 const LIST_MARK = /^[#* ]*(?:step \d+\b[:.]?|\d+[.)](?= +[*A-Za-z]))|^[-•*] (?=\S)/i;
 const OPENING =
   /^[\s"“'([~≈]*(?:(?:about|approximately|around|roughly|exactly|therefore|indeed|just|still|probably|likely|either|equal to),? )*$/i;
-const NAMED_BY = /(?:\b(?:step|option|day|week|month|year|part|case|method|equation) |[a-z_#]|\d:)$/i;
+const EQUATION = /^(?:[^,(]|(?<=\d),(?=\d)|\((?![a-z]|[^()]*=))*[=≈]/;
+const INFERENCE =
+  /,? (?:so|therefore|thus|hence|which (?:means|rounds)|rounded (?:up |down )?to(?= \S+(?: \w+)?\.?$)) /;
+const NAMED_BY = /(?:\b(?:step|option|part|case|method|equation) |[a-z_#]|\d:)$/i;
 const NEGATED_BY = /\b(?:not|isn['’]t|instead of|rather than) $/i;
 const OPERATOR_BEFORE = /(?:[+×÷*^√±/]|[\w)%] ?- |[\w)%]-|\d x |\d (?:plus|minus|times|divided by) )[ (]*$/;
 const OPERATOR_AFTER =
@@ -24,7 +27,7 @@ const ALTERNATIVE =
   /^(?: ?[a-z°]+){0,2},? \(?(?:(?:or|but)(?:,? (?:maybe|perhaps|possibly|it|could|might|may|also|be|is|the|answer))+|or|maybe|perhaps|possibly),? $/i;
 const RESTATED = /^(?: ?[a-z°]+){0,3},? \(?or (?:about|approximately|roughly|around) $/i;
 const CIRCUMSTANCE =
-  /\b(?:for|in|after|before|over|per|on|during|within|among|between|from|across|than|all|each|every|if|when|out of|(?:of|to) (?:the|his|her|their))(?: (?:the|a|an|his|her|their|these|those|first|next|last|remaining|other|entire))* $/i;
+  /\b(?:for|in|after|before|over|per|on|during|within|among|between|from|across|than|all|each|every|if|when|day|week|month|year|out of|(?:of|to) (?:the|his|her|their))(?: (?:the|a|an|his|her|their|these|those|first|next|last|remaining|other|entire))* $/i;
 /** How many of the smaller unit make the larger, for "5 dollars and 50 cents". */
 const SUBUNITS = new Map(
   Object.entries({ 'dollar cent': 100, 'hour minute': 60, 'minute second': 60, 'feet inche': 12 }),
@@ -33,16 +36,19 @@ const SUBUNITS = new Map(
 /** The number that one sentence gives as its result. A stated answer that opens with a number means that one. */
 export function numberInSentence(sentence: string, question: string, kind: 'stated' | 'bare'): Reading {
   const plain = wordsToDigits(plainMath(kind === 'bare' ? sentence.replace(LIST_MARK, '') : sentence));
-  const claim = withoutReason(plain);
-  const whole = /\d/.test(claim) && (kind === 'stated' || !plain.slice(claim.length).startsWith(';')) ? claim : plain;
-  const text = kind === 'bare' ? lastInference(whole) : whole;
+  const direct =
+    kind === 'stated' &&
+    OPENING.test(plain.slice(0, findNumerals(plain)[0]?.start)) &&
+    !EQUATION.test(withoutReason(plain));
+  const text = direct ? withoutReason(plain) : decidingClause(plain);
   const all = mentionsIn(text, question);
   const usable = all.filter((mention) => isResult(mention, text));
-  if (usable.length === 0) return kind === 'stated' && all[0] && OPENING.test(all[0].before) ? UNDECIDED : null;
+  // "The answer is 9 × 2" has not been worked out, and no earlier number may stand in for it.
+  if (direct && all.length > 0 && usable[0] !== all[0]) return UNDECIDED;
+  if (usable.length === 0) return null;
 
-  const opens = kind === 'stated' && usable[0] === all[0] && OPENING.test(usable[0]!.before);
-  const direct = opens && !/^[^,(]*[=≈]/.test(text.replace(/(?<=\d),(?=\d)/g, ''));
-  const chosen = direct ? usable[0]! : choose(usable, text, sentence, question, kind);
+  const chosen = direct ? leading(usable, question) : choose(usable, text, sentence, question, kind);
+  if (chosen === UNDECIDED) return chosen;
   if (!chosen) return null;
 
   const index = all.indexOf(chosen);
@@ -58,9 +64,20 @@ export function numberInSentence(sentence: string, question: string, kind: 'stat
   return chosen.text;
 }
 
-/** In "6 × 4 = 24, so 3 buses are needed" the result follows "so". */
-function lastInference(text: string): string {
-  return text.split(/,? (?:so|therefore|thus|hence|which means) /).findLast((part) => /\d/.test(part)) ?? text;
+/** The result follows a sentence's last "so" and precedes its "because", where a number stands there. */
+function decidingClause(text: string): string {
+  const inference = text.split(INFERENCE).findLast((part) => /\d/.test(part)) ?? text;
+  return inference.split(/ (?:because|since|given that) /).find((part) => /\d/.test(part)) ?? inference;
+}
+
+/** The first number, but of "4 apples and 6 pears" the one that was asked for. */
+function leading(usable: Mention[], question: string): Mention | typeof UNDECIDED {
+  const [first, second] = usable as [Mention, ...Mention[]];
+  if (!second || SUBUNITS.has(`${first.unit} ${second.unit}`) || !/^(?: [a-z]+){1,3} and $/.test(first.after))
+    return first;
+  const units = askedUnits(question);
+  const asked = [first, second].filter(({ unit }) => units.includes(unit));
+  return asked.length === 1 ? asked[0]! : UNDECIDED;
 }
 
 function mentionsIn(text: string, question: string): Mention[] {
@@ -98,14 +115,17 @@ function choose(usable: Mention[], text: string, sentence: string, question: str
     isGiven(mention) && !isAskedFor(mention) && (inWords || isCircumstance(mention));
   if (kind === 'bare' && usable.every(saysNothingNew) && sentence.split(' ').length > 3) return null;
 
+  const inParentheses = ({ start }: Mention): boolean => text.lastIndexOf('(', start) > text.lastIndexOf(')', start);
   const bold = boldPassages(sentence).flatMap((passage) => findNumerals(plainMath(passage)));
   const written = findNumerals(plainMath(sentence));
+  const lastEquated = usable.findLast((mention) => /[=≈] *$/.test(mention.before) && !inParentheses(mention));
   const signs: ((mention: Mention) => boolean)[] = [
-    (mention) => !/\([^)]*$/.test(text.slice(0, mention.start)),
+    (mention) => !inParentheses(mention),
     (mention) => bold.some(({ value }) => value.equals(mention.value)),
-    (mention) => /[=≈] *$/.test(mention.before),
+    (mention) => mention === lastEquated,
     (mention) => !isRestated(mention),
     isAskedFor,
+    (mention) => mention.start < withoutReason(text).length,
     (mention) => !isCircumstance(mention),
     (mention) => !isGiven(mention),
     (mention) => written.some(({ value }) => value.equals(mention.value)),

@@ -2,7 +2,7 @@ import { numberInSentence } from './number-in-sentence.ts';
 import { wordsToDigits } from './number-words.ts';
 import { asShare, findNumerals, type Numeral, plainMath, sameNumber } from './numerals.ts';
 import { type Asked, type Reading, type Scorer, UNDECIDED } from './scorer.ts';
-import { closingSentences, concludes, openingLine, refuses } from './sentences.ts';
+import { closingSentences, concludes, openingLine, refuses, withoutReason } from './sentences.ts';
 import { outlastsCut, type Statement } from './statements.ts';
 
 const PLAIN_NUMBER = /^-?\d{1,100}(?:\.\d{1,50})?$/;
@@ -47,13 +47,14 @@ function matches(answer: string, reference: string, question: string): boolean {
   return given.percent !== expected.percent && sameNumber(asShare(given), asShare(expected));
 }
 
-function readStated({ text, mayOpenWorking, cutOff }: Statement, asked: Asked): Reading {
+function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement, asked: Asked): Reading {
+  if (enclosed && text === '') return UNDECIDED;
   if (cutOff && !outlastsCut(text.replace(/^\W*\d[\d.,]*/, ''))) return null;
   const digits = text.endsWith('.') ? text.slice(0, -1) : text;
-  if (PLAIN_NUMBER.test(digits) && !(mayOpenWorking && text === '1.')) return digits;
+  if (PLAIN_NUMBER.test(digits)) return digits;
 
   if (refuses(text) && !/^\W*\d/.test(text)) return UNDECIDED;
-  if (mayOpenWorking && (text === '1.' || !loneNumber(wordsToDigits(text)))) return null;
+  if (mayOpenWorking && !loneNumber(wordsToDigits(withoutReason(text)))) return null;
   return numberInSentence(text, asked.question, 'stated');
 }
 

@@ -24,7 +24,7 @@ const GROUPED = String.raw`[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+(?![-
 const DECIMAL = String.raw`(?:${GROUPED}|\d+)(?:\.\d+)?|(?<![\w.])\.\d+`;
 const NUMERAL = new RegExp(
   [
-    String.raw`((?<![\w)%])-|\bnegative |(?<=^|\b(?:is|be|to) )minus )?([$€£¥₹] ?)?(-)?`,
+    String.raw`((?<![\w)%])-|\bnegative |(?<=^|\b(?:is|be|to) )minus )?(?:([$€£¥₹] ?)(-)?)?`,
     String.raw`(?:(\d+)(?: and | |-)(?=\d+\/\d))?`,
     String.raw`(\d{1,3}(?:\.\d{3})*,\d\d?(?![\d,])|${DECIMAL})`,
     String.raw`(?: ?\/ ?(-?(?:${DECIMAL}))|e([-+]?\d+)| ?[×x*] ?10\^\(?([-+]?\d+)\)?|(\.{3}))?`,
@@ -38,7 +38,7 @@ const DIGIT_ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
 /** Strips markup and brings Unicode's digits, signs and fractions to ASCII. */
 export function plainMath(text: string): string {
-  const plain = stripMarkup(text);
+  const plain = stripMarkup(text).replace(/\s{2,}|\t/g, ' ');
   if (!/[^ -~\n]/.test(plain)) return plain;
   return plain
     .replace(/[¼-¾⅐-⅞]/g, ' $&')

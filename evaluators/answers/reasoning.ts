@@ -14,7 +14,7 @@ const DIALECTS: [open: string, close: string][] = [
   // Gemma
   [String.raw`<\|channel>thought`, String.raw`<channel\|>`],
   // Granite
-  ['^Here is my thought process:', 'Here is my response:'],
+  ['^Here is my thought process:', String.raw`(?<=\n)Here is my response:`],
   // gpt-oss, with its special tokens and without
   [String.raw`<\|channel\|>analysis<\|message\|>`, String.raw`<\|channel\|>final<\|message\|>`],
   ['^analysis(?=[^]*assistantfinal)', 'assistantfinal'],

@@ -7,6 +7,8 @@ const HEADING = new RegExp(
   String.raw`(?:^|\n|[.!] )[ \t#*]{0,8}(?:${HEADING_NAME} ?(\d{1,3})?\*{0,2}(?::|(?=\r?\n))|\[Question\])\*{0,2}`,
   'g',
 );
+/** A heading after one of these lays out the question that was asked. */
+const INTRODUCTION = /^(?:sure|okay|let['’]s|let me)\b[^\n\d]*\s*$|\b(?:given|facts|information)\**:/i;
 const SELF_TALK = /\b(?:I|[Ww]e|me|[Ll]et|[Ww]ait|[Bb]ut|[Hh]mm+|[Ww]hy|that|this|you)\b/;
 const MAX_QUESTION_LENGTH = 2000;
 const MAX_HEADINGS = 20;
@@ -36,7 +38,10 @@ export function cutRunOn(reply: string, question: string): { text: string; ranOn
     numbersItsSteps ||= heading[1] === '1' && !answered;
     if ((numbersItsSteps && heading[1]) || /^[ $]*\d\S*(?: \w+)?\s*$/.test(body)) continue;
 
-    if (before.trim() !== '' && (repeated || answered || !restates(body, question))) {
+    if (
+      before.trim() !== '' &&
+      (repeated || answered || !(INTRODUCTION.test(before.slice(-MAX_QUESTION_LENGTH)) || restates(body, question)))
+    ) {
       [kept, text, ranOn] = ['', before, true];
       break;
     }
@@ -57,12 +62,13 @@ function questionAt(text: string, start: number): string {
   return /\?(?! ")/.test(asking) ? asking.slice(0, asking.lastIndexOf('?') + 1) : asking;
 }
 
-/** A restatement brings no new name or number, and few new words. */
+/** A restatement brings no new name or number, and asks nothing in mostly new words. */
 function restates(body: string, question: string): boolean {
   const known = new Set(question.toLowerCase().match(/\p{L}+|\d+/gu));
-  const words = body.match(/\p{L}+|\d+/gu) ?? [];
-  const fresh = words.slice(1).filter((word) => !known.has(word.toLowerCase()));
-  return fresh.length < words.length / 2 && !fresh.some((word) => /^[\p{Lu}\d]/u.test(word));
+  const words = body.replace(/(?:^|[.?!] )\W*\p{L}+/gu, ' ').match(/\p{L}+|\d+/gu) ?? [];
+  const fresh = words.filter((word) => !known.has(word.toLowerCase()));
+  if (words.length === 0 || fresh.some((word) => /^[\p{Lu}\d]/u.test(word))) return false;
+  return fresh.length < words.length / 2 || !body.includes('?');
 }
 
 /** A base model may start its next question with no heading, on the line after its answer. */

@@ -1,6 +1,6 @@
 const ABBREVIATION = String.raw`\b(?:[A-Z]|[a-z]\.[a-z]|Mrs?|Ms|Dr|St|Mt|Ft|Jr|Sr|Prof|Gen|Lt|Col|Capt|Sgt|Rev|Bros|Vol|Rs|vs?|approx)`;
 const SENTENCE_END = new RegExp(
-  String.raw`\n|。|(?:(?<!${ABBREVIATION})(?<!\.)(?!(?<=\bNo)\. \d)\.|[!?])["”')*_]{0,3}(?=\s|$)(?! [a-z])|(?<=[a-z\d]{2})\.(?= [a-z])|(?<=\b[A-Z])\.(?=\s*$| (?:The|This|That|It|He|She|They|So|Therefore|Thus|However|Option|I)\b)`,
+  String.raw`\n|。|(?:(?<!${ABBREVIATION})(?<!\.)(?!(?<=\bNo)\. \d)\.|[!?])["”')*_]{0,3}(?=\s|$)(?! [a-z])|(?<=[a-z\d]{2})\.(?= [a-z])|(?<=\b[A-Z])\.(?= (?:The|This|That|It|He|She|They|So|Therefore|Thus|However|Option|I)\b)`,
   'g',
 );
 const REASON = /[,;:]? \(?(?:because|since|given that)\b|, (?:as|which|who)\b|; /;
@@ -22,6 +22,8 @@ export function firstSentence(text: string): { sentence: string; closed: boolean
 export function closingSentences(reply: string): string[] {
   let text = reply.trimEnd();
   if (text.length > ENDING_LENGTH) text = text.slice(-ENDING_LENGTH).replace(/^\S*/, '');
+  // The numbers of a list would read as sentences of their own.
+  if (/^\s{0,8}2[.)] /m.test(text)) text = text.replace(/^ {0,8}\d\d?[.)] (?=.)/gm, '');
   const sentences: string[] = [];
   while (text !== '') {
     const { sentence } = firstSentence(text);

@@ -131,14 +131,13 @@ function introducedAt(reply: string, marker: RegExpExecArray, before: string, tr
     return null;
   if (/^[ *]*a:$/i.test(marker[0]) && /^[ *]*B:/im.test(window)) return null;
 
+  if (/^1[.)] +\S/.test(window) && (padding.includes('\n') || /\n\s*2[.)] /.test(rest))) return null;
+
   const isLabel = marker[4] !== undefined || padding.includes('\n');
-  const startsLine = /(?:^|\n)[#* ]*$/.test(before) || marker[0].endsWith('A:');
-  const followsWorking = startsLine && /[^\s#*?][\s#*]*$/.test(before);
-  const mayOpenWorking =
-    isLabel &&
-    goesOn &&
-    !EXPLANATION.test(rest) &&
-    (rest.includes('=') || !(followsWorking || /final\W*$/i.test(before)));
+  const opensReply = marker.index <= before.length && /^[\s#*]*$|\?[\s#*]*$/.test(before);
+  const isFinal = /final\W*$/i.test(before);
+  const worksOn = rest.includes('=') || (!isFinal && (opensReply || truncated || /\d/.test(rest)));
+  const mayOpenWorking = isLabel && goesOn && worksOn && !EXPLANATION.test(rest);
   const cutOff = truncated && !closed && withoutReason(text) === text;
   return { text, start, enclosed: false, mayOpenWorking, cutOff };
 }

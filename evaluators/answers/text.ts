@@ -29,7 +29,7 @@ export const textScorer: Scorer = {
 function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement): Reading {
   if (cutOff) return null;
   if (enclosed) return text === '' ? UNDECIDED : tidy(text);
-  if (text.startsWith('not ') || (mayOpenWorking && (!isShort(text) || /^(?:let['’]s|let me|first,|1\.$)/i.test(text))))
+  if (text.startsWith('not ') || (mayOpenWorking && (!isShort(text) || /^(?:let['’]s|let me|first,)/i.test(text))))
     return null;
   if (HEDGE.test(text)) return UNDECIDED;
 
@@ -39,7 +39,7 @@ function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement): Read
   );
   const verdict = /^(?:yes|no)(?=, (?:[a-z]))/.exec(text.replace(/^[YN]/, (letter) => letter.toLowerCase()));
   const claim = withoutReason(text).replace(/^(?:therefore|likely|most likely|probably|clearly),? /, '');
-  return tidy(delimited?.[1] ?? delimited?.[2] ?? verdict?.[0] ?? claim.replace(/(?<!\b[A-Z])\.$/, ''));
+  return tidy(delimited?.[1] ?? delimited?.[2] ?? verdict?.[0] ?? claim.replace(/(?<!\b[A-Z])\.(?=\**$)/, ''));
 }
 
 /** The whole reply is the answer, unless its layout sets one apart. */

@@ -16,6 +16,7 @@ const HEDGE = new RegExp(
 /** After "no", these show it to be a verdict and not the "no" of "no bird can". */
 const ENDS_VERDICT =
   /^(?! +[a-z\d])|^ +(?:because|since|as|but|and|so|it|its|the|an?|he|she|they|there|this|that|I|you|we|not|for|due|based|given|if|in|is)\b/i;
+const ENDS_STATED_VERDICT = /^(?! (?:one|longer|doubt|more|less)\b)/;
 const PREDICATE =
   /\b(?:(?:im)?plausible\b|(?:true|false)\b(?! (?!because|since|as\b|and\b|for\b|statement|claim)[a-z]))/gi;
 const INTERJECTION = /(?:^|[,:;—-] ?|\b(?:so|say|is|be|therefore|thus|hence|with|likely|probably) )["“']?(yes|no)\b/gi;
@@ -46,7 +47,7 @@ function signed(word: string, negated: boolean): string {
 function readStated({ text, mayOpenWorking, cutOff }: Statement): Reading {
   const plain = stripMarkup(text);
   if (plain.endsWith('?') || (cutOff && !outlastsCut(plain))) return null;
-  const opening = openingVerdict(plain);
+  const opening = openingVerdict(plain, mayOpenWorking ? ENDS_VERDICT : ENDS_STATED_VERDICT);
   if (opening !== null || mayOpenWorking || cutOff) return opening;
   return UNCERTAIN.test(plain) ? UNDECIDED : verdictIn(plain);
 }
@@ -57,7 +58,8 @@ function readBare(reply: string): Reading {
   const conclusion = sentences.find(concludes);
   const opening = stripMarkup(firstSentence(openingLine(reply)).sentence).trim();
   const reading =
-    (conclusion ? verdictIn(conclusion) : null) ?? (opening.endsWith('?') ? null : openingVerdict(opening));
+    (conclusion ? verdictIn(conclusion) : null) ??
+    (opening.endsWith('?') ? null : openingVerdict(opening, ENDS_VERDICT));
   if (reading !== null) return reading;
 
   for (const sentence of sentences) {
@@ -67,13 +69,13 @@ function readBare(reply: string): Reading {
   return null;
 }
 
-function openingVerdict(text: string): Reading {
+function openingVerdict(text: string, ending: RegExp): Reading {
   const match = OPENING.exec(text);
   if (!match) return null;
   const rest = text.slice(match[0].length);
   const word = match[2]!.toLowerCase();
   if (hedges(withoutReason(text))) return UNDECIDED;
-  if (word !== 'yes' && !word.endsWith('plausible') && !ENDS_VERDICT.test(rest)) return null;
+  if (word !== 'yes' && !word.endsWith('plausible') && !ending.test(rest)) return null;
   return signed(word, match[1] !== undefined);
 }
 
