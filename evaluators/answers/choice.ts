@@ -25,7 +25,8 @@ const DENIED_AFTER =
   /^\W*(?:(?:is|are) (?:not|wrong|incorrect|false|ruled out)|(?:is|does|can)n?['’]t|(?:does |can ?)not|incorrect|wrong)\b/i;
 const ENDORSED_BEFORE =
   /\b(?:(?:correct|best|right) (?:option|choice|one|statement)(?: is|:| would be)|choose|pick|select|go with)[:\s]+(?:an? |the )?$/i;
-const ENDORSED_AFTER = /^[^.]{0,80}?(?:\bis (?:the )?(?:correct|right|best|answer)\b|[-:(—] ?correct\b)/i;
+const ENDORSED_AFTER =
+  /^[^.]{0,80}?(?:\bis (?:the )?(?:correct|right|best|answer)\b(?! (?!answer|choice|option|one|because|since|as\b)[a-z])|[-:(—] ?correct\b)/i;
 
 /** Reads an option's letter or its text, and reports the letter. */
 export const choiceScorer: Scorer = {
@@ -119,8 +120,8 @@ function readBare(reply: string, asked: Asked): Reading {
   for (const sentence of conclusion ? [conclusion, ...sentences] : sentences) {
     if (lists && isItem(sentence)) continue;
     if (refuses(sentence)) return UNDECIDED;
-    const reading =
-      soleOption(mentionsIn(withoutReason(sentence), options)) ?? soleOption(mentionsIn(sentence, options));
+    const claim = withoutReason(sentence.split(/, (?:so|leaving|which leaves) /).at(-1)!);
+    const reading = soleOption(mentionsIn(claim, options)) ?? soleOption(mentionsIn(sentence, options));
     if (reading !== null) return reading;
   }
   return null;
@@ -163,16 +164,20 @@ function textMentions(text: string, options: string[]): Mention[] {
     }
   });
   // "dark red" does not also name "red".
-  let covered = -1;
-  return found
-    .sort((a, b) => a.start - b.start || b.end - a.end)
-    .filter(({ end }) => end > covered && (covered = end) >= 0);
+
+  const longest: Mention[] = [];
+  for (const mention of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (mention.end > (longest.at(-1)?.end ?? 0)) longest.push(mention);
+  }
+  return longest;
 }
 
 function hedges(chosen: Mention, mentions: Mention[], text: string): boolean {
   return mentions.some((other) => {
     if (other.letter === chosen.letter) return false;
     const gap = text.slice(Math.min(chosen.end, other.end), Math.max(chosen.start, other.start));
+    // In "C, A is too warm" the second letter starts a clause of its own.
+    if (/^(?:,|, and) $/.test(gap) && /^ (?:is|are|was|does|has)\b/.test(text.slice(other.end))) return false;
     return gap.length < 100 && (ALTERNATIVE.test(gap) || /\bor(?: maybe| perhaps| possibly)? $/.test(gap));
   });
 }

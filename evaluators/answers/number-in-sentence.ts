@@ -12,19 +12,23 @@ interface Mention extends Numeral {
   after: string;
 }
 
+/** Whether the reply marks the sentence as its answer. */
+type Kind = 'stated' | 'bare';
+
 const LIST_MARK = /^[#* ]*(?:step \d+\b[:.]?|\d+[.)](?= +[*A-Za-z]))|^[-•*] (?=\S)/i;
 const OPENING =
   /^[\s"“'([~≈]*(?:(?:about|approximately|around|roughly|exactly|therefore|indeed|just|still|probably|likely|either|equal to),? )*$/i;
 const EQUATION = /^(?:[^,(]|(?<=\d),(?=\d)|\((?![a-z]|[^()]*=))*[=≈]/;
 const INFERENCE =
-  /,? (?:so|therefore|thus|hence|which (?:means|rounds)|rounded (?:up |down )?to(?= \S+(?: \w+)?\.?$)) /;
+  /,? (?:so(?! that)|therefore|thus|hence|which (?:means|rounds)|rounded (?:up |down )?to(?= \S+(?: \w+)?\.?$)) /;
 const NAMED_BY = /(?:\b(?:step|option|part|case|method|equation) |[a-z_#]|\d:)$/i;
 const NEGATED_BY = /\b(?:not|isn['’]t|instead of|rather than) $/i;
 const OPERATOR_BEFORE = /(?:[+×÷*^√±/]|[\w)%] ?- |[\w)%]-|\d x |\d (?:plus|minus|times|divided by) )[ (]*$/;
 const OPERATOR_AFTER =
-  /^[ )]*(?:[+×÷*^√π]|[-/x] ?[\d($]|\/ ?[√π]|(?:plus|minus|times|divided by) \$?\d)|^(?:[xyn]\b|:\d)/;
+  /^[ )]*(?:[+×÷*^√π]|[-/x] ?[\d($]|\/ ?[√π]|(?:plus|minus|times|divided by) \$?\d)|^(?:[xyn]\b|[:.]\d)/;
+const PRECISION = /^ (?:decimal|significant|d\.?p\b)/;
 const ALTERNATIVE =
-  /^(?: ?[a-z°]+){0,2},? \(?(?:(?:or|but)(?:,? (?:maybe|perhaps|possibly|it|could|might|may|also|be|is|the|answer))+|or|maybe|perhaps|possibly),? $/i;
+  /^(?: ?[a-z°]+){0,2}(?: if [a-z ]+)?[,.]? \(?(?:(?:or|but)(?:,? (?:maybe|perhaps|possibly|it|could|might|may|also|be|is|the|answer))+|or|maybe|perhaps|possibly),? $/i;
 const RESTATED = /^(?: ?[a-z°]+){0,3},? \(?or (?:about|approximately|roughly|around) $/i;
 const CIRCUMSTANCE =
   /\b(?:for|in|after|before|over|per|on|during|within|among|between|from|across|than|all|each|every|if|when|day|week|month|year|out of|(?:of|to) (?:the|his|her|their))(?: (?:the|a|an|his|her|their|these|those|first|next|last|remaining|other|entire))* $/i;
@@ -34,7 +38,7 @@ const SUBUNITS = new Map(
 );
 
 /** The number that one sentence gives as its result. A stated answer that opens with a number means that one. */
-export function numberInSentence(sentence: string, question: string, kind: 'stated' | 'bare'): Reading {
+export function numberInSentence(sentence: string, question: string, kind: Kind): Reading {
   const plain = wordsToDigits(plainMath(kind === 'bare' ? sentence.replace(LIST_MARK, '') : sentence));
   const direct =
     kind === 'stated' &&
@@ -47,7 +51,10 @@ export function numberInSentence(sentence: string, question: string, kind: 'stat
   if (direct && all.length > 0 && usable[0] !== all[0]) return UNDECIDED;
   if (usable.length === 0) return null;
 
-  const chosen = direct ? leading(usable, question) : choose(usable, text, sentence, question, kind);
+  const chosen =
+    direct && !opensWithSubject(usable, question)
+      ? leading(usable, question)
+      : choose(usable, text, sentence, question, kind);
   if (chosen === UNDECIDED) return chosen;
   if (!chosen) return null;
 
@@ -68,6 +75,20 @@ export function numberInSentence(sentence: string, question: string, kind: 'stat
 function decidingClause(text: string): string {
   const inference = text.split(INFERENCE).findLast((part) => /\d/.test(part)) ?? text;
   return inference.split(/ (?:because|since|given that) /).find((part) => /\d/.test(part)) ?? inference;
+}
+
+/** In "Answer: 10 pens cost $12" the first number only repeats the question. */
+function opensWithSubject([first, second]: Mention[], question: string): boolean {
+  if (!first || !second || !/^(?: [a-z]+){2,} $/.test(first.after) || CIRCUMSTANCE.test(second.before)) return false;
+  return !askedUnits(question).includes(first.unit) && isAmong(givensOf(question), first);
+}
+
+function givensOf(question: string): Numeral[] {
+  return findNumerals(wordsToDigits(plainMath(question.slice(-2000))));
+}
+
+function isAmong(numerals: Numeral[], { value, unit }: Numeral): boolean {
+  return numerals.some((other) => other.unit === unit && other.value.equals(value));
 }
 
 /** The first number, but of "4 apples and 6 pears" the one that was asked for. */
@@ -93,21 +114,26 @@ function mentionsIn(text: string, question: string): Mention[] {
 }
 
 /** Operands, labels, clock times and denied numbers are not results. */
-function isResult({ start, end, before, unit }: Mention, text: string): boolean {
+function isResult({ start, end, before, after, unit }: Mention, text: string): boolean {
   const left = text.slice(Math.max(0, start - 20), start);
-  const named = NAMED_BY.test(left) && !(left.endsWith(' ') && unit === 'dollar') && !/\b(?:US|USD|Rs)$/.test(left);
-  return !named && !NEGATED_BY.test(before) && !OPERATOR_BEFORE.test(left) && !OPERATOR_AFTER.test(text.slice(end));
+  const named =
+    NAMED_BY.test(left) && !(left.endsWith(' ') && unit === 'dollar') && !/\b(?:US|USD|Rs?|A|C|HK|NZ)$/.test(left);
+  return (
+    !named &&
+    !PRECISION.test(after) &&
+    !NEGATED_BY.test(before) &&
+    !OPERATOR_BEFORE.test(left) &&
+    !OPERATOR_AFTER.test(text.slice(end))
+  );
 }
 
 /** Narrows the candidates by one sign after another, passing over a sign that would leave none. */
-function choose(usable: Mention[], text: string, sentence: string, question: string, kind: string): Mention | null {
+function choose(usable: Mention[], text: string, sentence: string, question: string, kind: Kind): Mention | null {
   const isCircumstance = (mention: Mention): boolean => CIRCUMSTANCE.test(mention.before);
   if (usable.length === 1 && !isCircumstance(usable[0]!) && /\p{N}/u.test(sentence)) return usable[0]!;
 
-  const givens = findNumerals(wordsToDigits(plainMath(question.slice(-2000))));
+  const givens = givensOf(question);
   const isGiven = (mention: Mention): boolean => givens.some(({ value }) => value.equals(mention.value));
-  const isRestated = (mention: Mention): boolean =>
-    givens.some(({ value, unit }) => value.equals(mention.value) && unit === mention.unit);
   const units = askedUnits(question);
   const isAskedFor = (mention: Mention): boolean => units.includes(mention.unit);
   const inWords = !/\p{N}/u.test(sentence);
@@ -123,7 +149,7 @@ function choose(usable: Mention[], text: string, sentence: string, question: str
     (mention) => !inParentheses(mention),
     (mention) => bold.some(({ value }) => value.equals(mention.value)),
     (mention) => mention === lastEquated,
-    (mention) => !isRestated(mention),
+    (mention) => !isAmong(givens, mention),
     isAskedFor,
     (mention) => mention.start < withoutReason(text).length,
     (mention) => !isCircumstance(mention),
@@ -154,8 +180,9 @@ function hedges(first: Mention, second: Mention, direct: boolean): boolean {
   if (sameNumber(first, second) || sameNumber(asShare(first), asShare(second)) || RESTATED.test(first.after))
     return false;
   if (first.after === ' and ' && /\bbetween $/i.test(first.before)) return true;
-  if (first.after === ' to ' && !/\bfrom $/i.test(first.before)) return true;
+  if (first.after === ' to ' && (direct || /\b(?:is|be|about|around) $/.test(first.before))) return true;
   if (direct && /^(?:,| and) $/.test(first.after) && /^(?:\W*|,? and )$/.test(second.after)) return true;
-  const hasUnit = (mention: Mention): boolean => !/^(?:|or|but|maybe|perhaps|possibly)$/.test(mention.unit);
+  const hasUnit = (mention: Mention): boolean =>
+    !/^(?:|or|but|if|depending|maybe|perhaps|possibly)$/.test(mention.unit);
   return ALTERNATIVE.test(first.after) && !(hasUnit(first) && hasUnit(second) && first.unit !== second.unit);
 }

@@ -27,7 +27,7 @@ export const SCALES = new Map(
 );
 
 const DIGIT = `(?:${SMALL.slice(0, 10).join('|')})`;
-const BELOW_100 = `(?:(?:${TENS.join('|')})(?:[- ]${DIGIT})?|${SMALL.join('|')})\\b`;
+const BELOW_100 = `(?:(?:${TENS.join('|')})(?:[- ]${DIGIT})?|${SMALL.join('|')})\\b(?!-(?:first|second))`;
 const GROUP = `(?:(?:${BELOW_100}|a) hundred\\b(?: (?:and )?${BELOW_100})?|${BELOW_100})`;
 const BIG = '(?:thousand|million|billion)';
 const WHOLE = `(?:(?:${GROUP}|a) ${BIG},? (?:and )?){1,3}${GROUP}(?: ${BIG})?|${GROUP}|a(?= (?:${BIG}|dozen))`;
@@ -39,15 +39,18 @@ const PRONOUN_AFTER = /^(?:['’]s| (?:of|another|can|could|must|might|would|sho
 
 /** Rewrites English number words as digits. A lone scale word stays: "two million" gives "2 million". */
 export function wordsToDigits(text: string): string {
-  return text.replace(
-    NUMBER_IN_WORDS,
-    (match, count: string | undefined, part: string, whole: string, decimals: string | undefined, at: number) => {
-      if (count) return `${valueOf(count)}/${PARTS.get(part.toLowerCase())}`;
-      if (/^one$/i.test(match) && isPronoun(text, at)) return match;
-      if (decimals) return `${valueOf(whole)}.${decimals.trim().split(' ').map(valueOf).join('')}`;
-      return String(valueOf(whole));
-    },
-  );
+  return text
+    .replace(/\bhalf(?: of)? a (?=dozen|million|billion)|^half(?=\.?$)/gi, '0.5 ')
+    .replace(/\b([1-9]) hundred (?=thousand|million)/g, (_, digit: string) => `${digit}00 `)
+    .replace(
+      NUMBER_IN_WORDS,
+      (match, count: string | undefined, part: string, whole: string, decimals: string | undefined, at: number) => {
+        if (count) return `${valueOf(count)}/${PARTS.get(part.toLowerCase())}`;
+        if (/^one$/i.test(match) && isPronoun(text, at)) return match;
+        if (decimals) return `${valueOf(whole)}.${decimals.trim().split(' ').map(valueOf).join('')}`;
+        return String(valueOf(whole));
+      },
+    );
 }
 
 function isPronoun(text: string, at: number): boolean {

@@ -59,18 +59,17 @@ function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement, asked
 }
 
 function readBare(reply: string, asked: Asked): Reading {
-  const [opening = '', second = ''] = reply
-    .trim()
-    .slice(0, 2 * MAX_REFERENCE_LENGTH)
-    .split(/\n\s*/, 2);
+  const opening = openingLine(reply);
+  const second = openingLine(reply.trimStart().slice(opening.length));
   // An answer alone on the first line is followed by its explanation, unless it heads a list of quantities.
-  if (second && !loneNumber(second) && !/[a-z]{2} /i.test(opening) && loneNumber(opening) && !/^1\.$/.test(opening)) {
-    return numberInSentence(openingLine(reply), asked.question, 'stated');
+  if (!/^1\.$|^- |[a-z]{2} /i.test(opening) && loneNumber(opening) && !loneNumber(second)) {
+    return numberInSentence(opening, asked.question, 'stated');
   }
 
   const sentences = closingSentences(reply).filter((sentence) => !sentence.endsWith('?'));
   const hasDigits = /\d/.test(reply);
-  for (const sentence of withoutClosingAside(sentences)) {
+  const named = sentences.filter((sentence) => /\bis (?:the|my|our) (?:final |correct )?answer\b/.test(sentence));
+  for (const sentence of [...named, ...withoutClosingAside(sentences)]) {
     if (refuses(sentence)) return UNDECIDED;
     if (hasDigits && !/\p{N}/u.test(sentence) && !concludes(sentence)) continue;
     const reading = numberInSentence(sentence, asked.question, 'bare');

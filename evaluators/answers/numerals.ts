@@ -38,7 +38,9 @@ const DIGIT_ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
 /** Strips markup and brings Unicode's digits, signs and fractions to ASCII. */
 export function plainMath(text: string): string {
-  const plain = stripMarkup(text).replace(/\s{2,}|\t/g, ' ');
+  const plain = stripMarkup(text)
+    .replace(/\s{2,}|\t/g, ' ')
+    .replace(/(?<=^|[=(] ?)[-−–] (?=\d)/g, '-');
   if (!/[^ -~\n]/.test(plain)) return plain;
   return plain
     .replace(/[¼-¾⅐-⅞]/g, ' $&')
@@ -83,7 +85,7 @@ function toNumeral(match: RegExpExecArray, countedIn?: string): Numeral | null {
   if (all.length > MAX_LENGTH || Math.abs(exponent) > MAX_EXPONENT) return null;
 
   const digits = /,\d\d?$/.test(written!) ? written!.replaceAll('.', '').replace(',', '.') : ungroup(written!);
-  const period = dots ? /\.\d*?(\d+?)\1+$/.exec(digits)?.[1] : undefined;
+  const period = dots ? /\.\d*?(\d+?)\1{2,}$/.exec(digits)?.[1] : undefined;
   let text = digits;
   let value = decimal(digits);
   let places = digits.includes('.') ? digits.length - digits.indexOf('.') - 1 : 0;

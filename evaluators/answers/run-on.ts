@@ -4,12 +4,12 @@ const END_OF_TURN =
   /<\|(?:endoftext|end_of_text|im_end|im_start|eot_id|end|user)\|>|<(?:end_of_turn|eos|\/s)>|\[INST\]/;
 const HEADING_NAME = '(?:Q|(?:(?:New|Next) )?(?:[Qq]uestion|Problem|Exercise)|QUESTION|Instruction|Human|User|USER)';
 const HEADING = new RegExp(
-  String.raw`(?:^|\n|[.!] )[ \t#*]{0,8}(?:${HEADING_NAME} ?(\d{1,3})?\*{0,2}(?::|(?=\r?\n))|\[Question\])\*{0,2}`,
+  String.raw`(?:^|\n|[.!](?= |Question:))[ \t#*]{0,8}(?:${HEADING_NAME} ?(\d{1,3})?\*{0,2}(?::|(?=\r?\n))|\[Question\])\*{0,2}`,
   'g',
 );
 /** A heading after one of these lays out the question that was asked. */
 const INTRODUCTION = /^(?:sure|okay|let['’]s|let me)\b[^\n\d]*\s*$|\b(?:given|facts|information)\**:/i;
-const SELF_TALK = /\b(?:I|[Ww]e|me|[Ll]et|[Ww]ait|[Bb]ut|[Hh]mm+|[Ww]hy|that|this|you)\b/;
+const SELF_TALK = /\b(?:I|[Ww]e|me|[Ll]et|[Ww]ait|[Bb]ut|However|So|Now|Then|[Hh]mm+|[Ww]hy|that|this|you)\b/;
 const MAX_QUESTION_LENGTH = 2000;
 const MAX_HEADINGS = 20;
 

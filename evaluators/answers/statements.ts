@@ -13,25 +13,29 @@ export interface Statement {
   cutOff: boolean;
 }
 
-const WHICH_ANSWER = String.raw`(?: to (?:the|this|that|your) (?:\w+ )?(?:question|problem)(?:,? ["“][^"”\n]{1,300}["”])?| here| choice|, \w+,)?`;
+const WHICH_ANSWER = String.raw`(?: to (?:the|this|that|your) (?:\w+ )?(?:question|problem)(?:,? ["“][^"”\n]{1,300}["”])?| \((?:yes|true)(?: or |/)(?:no|false)\)| here| choice|, \w+,)?`;
 const MARKER = new RegExp(
   [
     String.raw`(\\(?:boxed|fbox) ?\{|\bfinish ?\[|<(?:final_)?answer>|<\|begin_of_box\|>)`,
     String.raw`(["'](?:final[_ ]?)?answer["'] ?:)`,
-    String.raw`(answer${WHICH_ANSWER}\*{0,2} (?:is|was|(?:would|should|must|will|has to|seems to|appears to) be)\b|(?:wait|sorry|oops|actually)[,.!]{0,3}(?: no[,.!]?)? (?:it['’]s|it is|it should be|I meant?|make that)\b)`,
-    String.raw`(answer[*_}]{0,3} ?[:=：]|answer(?<=^[#* ]{0,8}(?:final )?answer)\*{0,2} ?(?=\r?\n| ?[-–—] )|^[ *]{0,4}A:|答案[是为：:])`,
+    String.raw`(answer${WHICH_ANSWER}\*{0,2} (?:is|was|(?:would|should|must|will|has to|seems to|appears to) be)(?![a-z])|(?:wait|sorry|oops|actually)[,.!]{0,3}(?: no[,.!]?)? (?:it['’]s|it is|it should be|I meant?|make that)(?=(?: [^\s.]+){1,3}(?:[.!]|$)))`,
+    String.raw`(answer${WHICH_ANSWER}[*_}]{0,3} ?[:=：]|answer(?<=^[#* ]{0,8}(?:final )?answer)\*{0,2} ?(?:(?=\r?\n)|[-–—] )|^[ *]{0,4}A:|答案[是为：:])`,
     '####',
   ].join('|'),
   'gim',
 );
-const PADDING = /^(?:[\s:：=]|\*+(?=[\s:])|\}|```\w*|\\\[|\$\$|[-–—•>] )*/;
+// A dash before a digit is a sign, unless it is a bullet or follows a bare "Answer".
+const PADDING = /^(?:[\s:：=]|\*+(?=[\s:])|\}|```\w*|\\\[|\$\$|[—•>] |[-–] (?!\d)|(?<=\n *)- )*/;
+/** What a reply says about its answer, and the placeholder of a prompt that it quotes. */
 const COMMENTARY =
-  /^(?:(?:indeed|also|still|likely|not) )?(?:correct|incorrect|right|wrong|based|rounded|consistent|reasonable|valid|verified|confirmed|supported|derived|obtained|calculated|found|given|expressed|as follows)\b|^(?:X\.?["”'`]|<[a-z ]+>\.?$|\[(?:your )?answer)/;
-const ENDS_IN_OR = /\bor(?: (?:maybe|perhaps|possibly|the))*[\s$*\\([]*$/i;
-const STARTS_WITH_OR = /^[\s$*\\)\],(]*or\b/;
+  /^(?:(?:indeed|also|still|likely|not|100%) )?(?:(?:correct|incorrect|right|wrong|certain|reasonable|valid)(?!-| (?!because|since|as|and|for|given)[a-z])|based|rounded|consistent|verified|confirmed|supported|derived|obtained|calculated|found|given (?:by|as|in|to)|expressed|as follows|the same(?! as)|an integer|a whole number)\b|^(?:X\.?["”'`]|<[a-z ]+>\.?$|\[(?:your )?answer)/;
+const SUPPOSED = /\b(?:(?:if|whether|suppose) (?:the|my|our) (?:\w+ )?|(?:wrong|incorrect|other|tempting) )$/i;
+const QUOTATION = /^\**["“][^"“”\n]+["”]/;
+const ENDS_IN_OR = /(?:\bor(?: (?:maybe|perhaps|possibly|the))*|\}[$\\)]*,)[\s$*\\([]*$/i;
+const STARTS_WITH_OR = /^[\s$*\\)\],(]*or\b|^[$\\)]*, *[$\\(]*\\boxed/;
 const EXPLANATION = /^[\s*#]*(?:explanation|reason|justification|rationale|here['’]s (?:how|why))/i;
 const RETRACTION =
-  /\b(?:wait|oops|sorry|hmm+|actually)[,.!…— ]{1,4}(?:no[,.!]|(?:no,? )?(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))\b)|\bI(?<!\b(?:if|whether|have|unless) I)(?: have|['’]ve)? (?:made an? (?:mistake|error)|miscalculated)\b|\bcorrection:|\bscratch that\b/gi;
+  /\b(?:wait|oops|sorry|hmm+|actually)[,.!…— ]{1,4}(?:no[,.!]|(?:no,? )?(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))\b)|\bI(?<!\b(?:if|whether|have|unless) I)(?: have|['’]ve)? (?:made an? (?:mistake|error)|miscalculated)\b|\bactually,? the (?:correct|right) \w+ (?:is|should be)\b|\bcorrection:|\bscratch that\b/gi;
 
 // Both limits bound the work on a reply that loops.
 const MAX_LENGTH = 1000;
@@ -77,11 +81,12 @@ export function outlastsCut(rest: string): boolean {
 function enclosedAt(reply: string, start: number, opener: string, truncated: boolean): Statement | null {
   const window = reply.slice(start, start + MAX_LENGTH);
   const end = opener.startsWith('<') ? window.search(/<\/\w*answer>|<\|end_of_box/i) : closerOf(window, opener.at(-1)!);
-  if (end < 0 && truncated) return null;
+  // An empty box is the instruction, quoted.
+  if ((end < 0 && truncated) || (end === 0 && opener.startsWith('\\'))) return null;
 
   let text = end < 0 ? window.trimStart().split('\n', 1)[0]! : window.slice(0, end);
   const after = window.slice(end + 1);
-  if (end >= 0 && STARTS_WITH_OR.test(after)) text += ` ${firstSentence(after).sentence}`;
+  if (end >= 0 && STARTS_WITH_OR.test(after)) text += firstSentence(after).sentence;
   return { text: text.trim(), start, enclosed: true, mayOpenWorking: false, cutOff: false };
 }
 
@@ -119,13 +124,13 @@ function introducedAt(reply: string, marker: RegExpExecArray, before: string, tr
   const padding = PADDING.exec(reply.slice(markerEnd, markerEnd + MAX_LENGTH))![0];
   const start = markerEnd + padding.length;
   const window = reply.slice(start, start + MAX_LENGTH);
-  const { sentence, closed } = firstSentence(window);
+  const { sentence, closed } = answerSentence(window);
   const text = sentence.trim();
   const rest = window.slice(sentence.length);
   const goesOn = truncated || /[\p{L}\d]/u.test(rest);
 
   if (text === '' || COMMENTARY.test(text)) return null;
-  if (/\b(?:if|whether|suppose) (?:the|my|our) (?:\w+ )?$/i.test(before)) return null;
+  if (SUPPOSED.test(before)) return null;
   // `####` is also a markdown heading, and `A:` the first of a list of options.
   if (marker[0] === '####' && (/[\p{L}\d]/u.test(rest) || /^#|^step\b/i.test(text)) && !isLoneNumber(window))
     return null;
@@ -140,6 +145,17 @@ function introducedAt(reply: string, marker: RegExpExecArray, before: string, tr
   const mayOpenWorking = isLabel && goesOn && worksOn && !EXPLANATION.test(rest);
   const cutOff = truncated && !closed && withoutReason(text) === text;
   return { text, start, enclosed: false, mayOpenWorking, cutOff };
+}
+
+/** The first sentence, carried past a stop inside an opening quotation and through an afterthought: "Or maybe 15." */
+function answerSentence(window: string): ReturnType<typeof firstSentence> {
+  const first = firstSentence(window);
+  const quoted = QUOTATION.exec(window)?.[0].length ?? 0;
+  const hasAfterthought = /^ Or (?:maybe|perhaps|possibly) /.test(window.slice(first.sentence.length));
+  if (quoted <= first.sentence.length && !hasAfterthought) return first;
+  const from = Math.max(quoted, first.sentence.length);
+  const { sentence, closed } = firstSentence(window.slice(from));
+  return { sentence: window.slice(0, from) + sentence, closed };
 }
 
 function isLoneNumber(text: string): boolean {

@@ -5,7 +5,7 @@ import type { Statement } from './statements.ts';
 import { normalizeText, tokenF1 } from './token-overlap.ts';
 
 // A plain "or" is no sign of a hedge: it occurs in titles, and between two names for one thing.
-const HEDGE = /^either .+ or |\bor,? (?:maybe|perhaps|possibly) /;
+const HEDGE = /^either .+ or |\b[Oo]r,? (?:maybe|perhaps|possibly) /;
 const QUOTED = /^["“‘']([^"“”]+?)[.,]?["”’']\.?$/;
 const MAX_SHORT_ANSWER_WORDS = 8;
 
@@ -26,20 +26,25 @@ export const textScorer: Scorer = {
   },
 };
 
-function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement): Reading {
+function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement, asked: Asked): Reading {
   if (cutOff) return null;
   if (enclosed) return text === '' ? UNDECIDED : tidy(text);
   if (text.startsWith('not ') || (mayOpenWorking && (!isShort(text) || /^(?:let['’]s|let me|first,)/i.test(text))))
     return null;
-  if (HEDGE.test(text)) return UNDECIDED;
+  if (HEDGE.test(text) || offersBoth(text, asked.question)) return UNDECIDED;
 
   // Bold or quotes at the start delimit the answer, unless a list goes on after them.
-  const delimited = /^(?:\*\*([^*]+)\*\*|["“]([^"”]+)["”])(?![\p{L}\d]| [\p{Lu}\d]|,? (?:and|or|&) |, [*"“])/u.exec(
-    text,
-  );
+  const delimited =
+    /^(?:\*\*([^*]+)\*\*|["“]([^"”]+)["”](?!'| [^–—-]))(?![\p{L}\d]| [\p{Lu}\d]|,? (?:and|or|&) |, [*"“])/u.exec(text);
   const verdict = /^(?:yes|no)(?=, (?:[a-z]))/.exec(text.replace(/^[YN]/, (letter) => letter.toLowerCase()));
   const claim = withoutReason(text).replace(/^(?:therefore|likely|most likely|probably|clearly),? /, '');
-  return tidy(delimited?.[1] ?? delimited?.[2] ?? verdict?.[0] ?? claim.replace(/(?<!\b[A-Z])\.(?=\**$)/, ''));
+  return tidy(
+    delimited?.[1] ??
+      delimited?.[2] ??
+      verdict?.[0] ??
+      (/ (?:is|was|are|were) \*\*/.test(claim) ? soleBold(claim, asked) : undefined) ??
+      claim.replace(/(?<!\b[A-Z])\.(?=\**$)/, ''),
+  );
 }
 
 /** The whole reply is the answer, unless its layout sets one apart. */
@@ -52,12 +57,24 @@ function readBare(reply: string, asked: Asked): Reading {
 
   const sentences = closingSentences(text);
   const deciding = sentences.length === 1 ? sentences[0] : sentences.find(concludes);
-  const bold = boldPassages(deciding ?? '').filter(
-    (passage) => !asked.question.includes(passage) && !passage.endsWith(':'),
-  );
-  if (bold.length === 1) return tidy(bold[0]!);
+  const named = soleBold(deciding ?? '', asked) ?? /^(.+) is the (?:correct )?answer\.?$/.exec(deciding ?? '')?.[1];
+  if (named) return tidy(named);
   if (text !== opening) return text;
   return HEDGE.test(text) ? UNDECIDED : tidy(text);
+}
+
+/** Bold marks the answer where only one passage has it that is neither a label nor taken from the question. */
+function soleBold(sentence: string, { question }: Asked): string | undefined {
+  const bold = boldPassages(sentence).filter((passage) => !question.includes(passage) && !passage.endsWith(':'));
+  return bold.length === 1 ? bold[0] : undefined;
+}
+
+/** "Lima or Quito", in reply to a question that names both. */
+function offersBoth(text: string, question: string): boolean {
+  const sides = withoutReason(text).split(' or ').map(normalizeText);
+  return (
+    sides.length === 2 && sides.every((side) => side !== '' && ` ${normalizeText(question)} `.includes(` ${side} `))
+  );
 }
 
 function isShort(text: string): boolean {

@@ -9,8 +9,10 @@ const VERDICTS = new Map(
 const WORD = `(?:${[...VERDICTS.keys()].join('|')})`;
 const FILLER = String.raw`(?:(?:an?|most|very|likely|probably|definitely|clearly|certainly|generally|therefore|indeed|still|also|actually|well|simply|either|both|clear|resounding|that)\b[, ]+)*`;
 const OPENING = new RegExp(String.raw`^\W*${FILLER}["“']?(not )?(${WORD})\b(?!-\w)`, 'i');
+const COLLOQUIAL =
+  /^\W*(?:(yep|yeah)|nope|(?:probably|likely|definitely|certainly|absolutely|of course) not)(?:[.,!]|$)/i;
 const HEDGE = new RegExp(
-  String.raw`\b(${WORD})\W{0,3}(?:or|and|nor|\/|maybe)\W{0,3}(?:(?:maybe|perhaps|possibly|it|could|might|be|the answer is) )*(not )?(${WORD})\b(?! (?!depend|because)[a-z])|\b${WORD} or not\b`,
+  String.raw`\b(${WORD})\W{0,3}(?:or|and|nor|\/|(?:but )?maybe)\W{0,3}(?:(?:maybe|perhaps|possibly|it|could|might|be|the answer is) )*(not )?(${WORD})\b(?! (?!depend|because)[a-z])|\b${WORD} or not\b`,
   'i',
 );
 /** After "no", these show it to be a verdict and not the "no" of "no bird can". */
@@ -20,7 +22,7 @@ const ENDS_STATED_VERDICT = /^(?! (?:one|longer|doubt|more|less)\b)/;
 const PREDICATE =
   /\b(?:(?:im)?plausible\b|(?:true|false)\b(?! (?!because|since|as\b|and\b|for\b|statement|claim)[a-z]))/gi;
 const INTERJECTION = /(?:^|[,:;—-] ?|\b(?:so|say|is|be|therefore|thus|hence|with|likely|probably) )["“']?(yes|no)\b/gi;
-const NEGATION = /\b(?:not|never|hardly|cannot|neither|far from)\b|n['’]t\b/gi;
+const NEGATION = /\b(?:not|never|hardly|cannot|neither|unlikely|no way|far from|I doubt)\b|n['’]t\b/gi;
 const UNCERTAIN = /^\W*(?:maybe\W*$|unknown|unclear|uncertain|it depends|not (?:clear|known|certain)|neither)/i;
 
 /** Reads yes, true and plausible as `yes`; no, false and implausible as `no`. */
@@ -70,6 +72,8 @@ function readBare(reply: string): Reading {
 }
 
 function openingVerdict(text: string, ending: RegExp): Reading {
+  const colloquial = COLLOQUIAL.exec(text);
+  if (colloquial) return colloquial[1] ? 'yes' : 'no';
   const match = OPENING.exec(text);
   if (!match) return null;
   const rest = text.slice(match[0].length);
@@ -102,7 +106,9 @@ function verdictIn(sentence: string): Reading {
         .split(/[,;:]| (?:but|so|and|making|makes) /)
         .at(-1)!;
       if (/\b(?:whether|if|while|although)\b/i.test(clause)) continue;
-      return signed(match[0], (clause.match(NEGATION)?.length ?? 0) % 2 === 1);
+      // A negation inside the subject does not deny the verdict.
+      const predicate = clause.replace(/["“][^"”]*["”]|\b(?:who|which) .* (?=is\b)/g, '');
+      return signed(match[0], (predicate.match(NEGATION)?.length ?? 0) % 2 === 1);
     }
   }
   return null;

@@ -101,7 +101,9 @@ test.each(types)('%s extracts a storable answer that is right against itself, wh
       expect(score(type, text, 'yes', truncated).answer).toBe(answer);
       if (answer === null) return;
       expect(answer.isWellFormed() && !answer.includes('\0')).toBe(true);
-      if (!answer.includes('\ufffd')) expect(score(type, text, answer, truncated).outcome).toBe('CORRECT');
+      // A lone surrogate is replaced for display only.
+      if (answer.includes('\ufffd')) return;
+      expect(score(type, text, answer, truncated).outcome).toBe('CORRECT');
     }),
     { ...settings, numRuns: 2000 },
   );
