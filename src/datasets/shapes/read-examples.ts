@@ -2,44 +2,64 @@ import type { ByteSource } from '../../files/byte-source.ts';
 import type { FileRecord } from '../../files/containers/record.ts';
 import { openRecords } from '../../files/containers/registry.ts';
 import type { BadRecord, ExampleDraft } from '../example-draft.ts';
+import { draftReader } from './drafts.ts';
+import { lateFieldCheck } from './late-fields.ts';
+import { requirePaths } from './mapping.ts';
+import type { DecimalMark } from './numbers.ts';
+import { shapeOf } from './registry.ts';
+import { type FieldMapping, RecordProblem, type Sample } from './shape.ts';
+import { headerTest } from './usual-names.ts';
 
-export interface FieldMapping {
-  question?: string[] | null;
-  references?: string | null;
-  key?: string | null;
-  solution?: string | null;
-  choices?: string[] | null;
-  tags?: string[] | null;
-}
+export type { FieldMapping };
 
 export interface ReadOptions {
   mapping?: FieldMapping | null;
+  /** The sheet of a workbook, or the list in a JSON object, to read where there are several. */
   sheet?: string | null;
-  decimalMark?: 'POINT' | 'COMMA' | null;
+  decimalMark?: DecimalMark | null;
 }
 
 export interface ExampleFile {
   container: string;
   shape: string;
   columns: string[];
+  /** The columns in use. Given back as an option, it reads the file in the same way. */
   mapping: FieldMapping;
+  /** Nothing is open until it is iterated, and ending the iteration releases everything. */
   batches: AsyncIterable<(ExampleDraft | BadRecord)[]>;
 }
 
 export async function readExamples(source: ByteSource, options: ReadOptions): Promise<ExampleFile> {
-  const file = await openRecords(source, { sheet: options.sheet, isHeader: (names) => names.includes('question') });
-  async function* batches(): AsyncGenerator<(ExampleDraft | BadRecord)[]> {
-    for await (const batch of file.batches) yield batch.map(draftOf);
+  const given = options.mapping ?? {};
+  const { container, delimiter, batches } = await openRecords(source, {
+    sheet: options.sheet,
+    isHeader: headerTest(given),
+  });
+  const records = (await firstBatch(batches)).map((record) => record.fields);
+  const columns = [...new Set(records.flatMap((fields) => Object.keys(fields)))];
+  const sample: Sample = { container, delimiter, columns, records };
+  requirePaths(sample, given);
+  const { shape, mapping } = shapeOf(sample, given);
+  const read = shape.reader?.(sample) ?? draftReader(shape, mapping, sample, options.decimalMark ?? null);
+  const checkFields = lateFieldCheck(sample, given);
+
+  const draftOf = ({ where, fields }: FileRecord): ExampleDraft | BadRecord => {
+    try {
+      checkFields(fields);
+      const { key, content, tags } = read(fields);
+      return { where, key, content, tags };
+    } catch (error) {
+      if (error instanceof RecordProblem) return { where, problem: error.message };
+      throw error;
+    }
+  };
+  async function* drafts(): AsyncGenerator<(ExampleDraft | BadRecord)[]> {
+    for await (const batch of batches) yield batch.map(draftOf);
   }
-  const mapping = { question: ['question'], references: 'answer' };
-  return { container: file.container, shape: 'gsm8k', columns: ['question', 'answer'], mapping, batches: batches() };
+  return { container, shape: shape.name, columns, mapping, batches: { [Symbol.asyncIterator]: drafts } };
 }
 
-function draftOf({ where, fields: { id, question, answer } }: FileRecord): ExampleDraft | BadRecord {
-  if (typeof question !== 'string' || typeof answer !== 'string')
-    return { where, problem: 'It has no question or no answer.' };
-  const [reference = '', working] = answer.split('####').reverse();
-  const solution = working?.replace(/<<[^<>]*>>/g, '').trim();
-  const content = { question, references: [reference.trim()], ...(solution && { solution }) };
-  return { where, key: typeof id === 'string' ? id : null, content, tags: {} };
+async function firstBatch(batches: AsyncIterable<FileRecord[]>): Promise<FileRecord[]> {
+  for await (const batch of batches) return batch;
+  return [];
 }

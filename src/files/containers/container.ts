@@ -8,21 +8,23 @@ export interface RecordOptions {
   sheet?: string | null;
 }
 
+export type Seekable = Pick<ByteSource, 'size' | 'slice'>;
+
 /** A file's bytes, with any gzip taken off. */
 export interface Content {
   /** The first bytes, enough to tell the format. */
   head: Buffer;
   stream(): AsyncIterable<Uint8Array>;
   /** For formats that are not read from front to back. */
-  seekable(): Promise<Pick<ByteSource, 'size' | 'slice'>>;
+  seekable(): Promise<Seekable>;
 }
 
 export interface Opened {
   container: string;
   /** What separates the cells of delimited text, in which every value is typed as its author's locale has it. */
   delimiter?: string;
-  /** Holds nothing open until it is iterated. */
-  records: AsyncIterable<FileRecord>;
+  /** Reads from the start each time. */
+  records: () => AsyncIterable<FileRecord>;
 }
 
 export interface Container {

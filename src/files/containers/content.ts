@@ -1,22 +1,24 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { ByteSource } from '../byte-source.ts';
-import { badFile } from './bad-file.ts';
+import { badFile, SourceFailure } from './bad-file.ts';
 import type { Content } from './container.ts';
-import { MAX_GZIP_RATIO, MAX_IN_MEMORY, MAX_UNPACKED, MIB } from './limits.ts';
+import { MAX_IN_MEMORY, MIB, unpackedLimit } from './limits.ts';
 
-const HEAD_BYTES = 64 * 1024;
-/** Up to this size the ratio is not asked about: small repetitive files pack very well. */
-const HARMLESS_BYTES = 32 * MIB;
+const HEAD_BYTES = 16 * 1024;
 
 export async function contentOf(source: ByteSource): Promise<Content> {
   const head = Buffer.from(await source.slice(0, Math.min(source.size, HEAD_BYTES)));
   if (head[0] !== 0x1f || head[1] !== 0x8b) {
-    return { head, stream: () => source.stream(), seekable: () => Promise.resolve(source) };
+    const slice = (start: number, end: number): Promise<Uint8Array> =>
+      source
+        .slice(start, end)
+        .catch((cause: unknown) => Promise.reject(new SourceFailure('The file could not be read.', { cause })));
+    return { head, stream: () => source.stream(), seekable: () => Promise.resolve({ size: source.size, slice }) };
   }
   return {
-    head: (await gather(gunzip(source, MAX_UNPACKED), HEAD_BYTES)).subarray(0, HEAD_BYTES),
-    stream: () => gunzip(source, MAX_UNPACKED),
+    head: (await gather(gunzip(source), HEAD_BYTES)).subarray(0, HEAD_BYTES),
+    stream: () => gunzip(source),
     async seekable() {
       const bytes = await gather(gunzip(source, MAX_IN_MEMORY), Infinity);
       return { size: bytes.length, slice: (start, end) => Promise.resolve(bytes.subarray(start, end)) };
@@ -24,9 +26,9 @@ export async function contentOf(source: ByteSource): Promise<Content> {
   };
 }
 
-async function* gunzip(source: ByteSource, most: number): AsyncGenerator<Uint8Array> {
-  const limit = Math.min(most, Math.max(HARMLESS_BYTES, source.size * MAX_GZIP_RATIO));
-  const unpacked = createGunzip({ chunkSize: HEAD_BYTES });
+async function* gunzip(source: ByteSource, most = Infinity): AsyncGenerator<Uint8Array> {
+  const limit = Math.min(most, unpackedLimit(source.size));
+  const unpacked = createGunzip({ chunkSize: 64 * 1024 });
   // A failure reaches the loop below through the stream; the callback only says that the source is released.
   const released = new Promise((resolve) => pipeline(source.stream(), unpacked, resolve));
   let size = 0;

@@ -14,7 +14,7 @@ export const json: Container = {
 
   async open(content, options) {
     const layout = await layoutOf(content, options);
-    return { container: layout === sequence ? 'jsonl' : 'json', records: read(content, layout) };
+    return { container: layout === sequence ? 'jsonl' : 'json', records: () => read(content, layout) };
   },
 };
 
@@ -82,7 +82,9 @@ function wrapped(wanted: string, options: RecordOptions): Layout {
 async function* byId(cursor: JsonCursor): AsyncGenerator<FileRecord> {
   for await (const id of memberNames(cursor)) {
     if ((await cursor.peek()) !== '{') throw cursor.unexpected(`the record ${quote(id)} in { }`);
-    yield { where: `${quote(id)} on line ${cursor.line}`, fields: { id, ...((await cursor.value()) as Fields) } };
+    const where = `${quote(id)} on line ${cursor.line}`;
+    const fields = (await cursor.value()) as Fields;
+    yield { where, fields: Object.keys(fields).some((name) => /^_?id$/i.test(name)) ? fields : { id, ...fields } };
   }
 }
 

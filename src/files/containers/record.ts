@@ -1,8 +1,14 @@
 /** A number is kept as the text that its file gives it, so that no digit is lost. */
-export type Value = string | boolean | null | Date | Value[] | Fields;
+export type Value = string | boolean | null | Unreadable | Value[] | Fields;
 
 export interface Fields {
   [name: string]: Value;
+}
+
+/** A cell whose meaning is lost, such as a spreadsheet's date. It is a fault only in a column that is used. */
+export class Unreadable {
+  /** Ends a sentence that starts with the column's name, and gives the remedy. */
+  constructor(readonly reason: string) {}
 }
 
 export interface FileRecord {
@@ -12,5 +18,5 @@ export interface FileRecord {
 }
 
 export function isFields(value: Value | undefined): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Unreadable);
 }

@@ -3,14 +3,18 @@ import { badFile } from './bad-file.ts';
 import { inBatches } from './batches.ts';
 import type { Container, Opened, RecordOptions } from './container.ts';
 import { contentOf } from './content.ts';
+import { csv } from './csv.ts';
 import { json } from './json.ts';
+import { parquet } from './parquet.ts';
 import type { FileRecord } from './record.ts';
+import { xlsx } from './xlsx.ts';
+import { xml } from './xml.ts';
 
 /** The first that recognises a file reads it. */
-const containers: Container[] = [json];
+const containers: Container[] = [parquet, xlsx, json, xml, csv];
 
 export interface RecordFile extends Omit<Opened, 'records'> {
-  /** Never empty. Ending the iteration releases the source. */
+  /** Never empty. Each iteration reads from the start, and releases the source when it ends. */
   batches: AsyncIterable<FileRecord[]>;
 }
 
@@ -25,5 +29,5 @@ export async function openRecords(source: ByteSource, options: RecordOptions): P
     );
   }
   const { records, ...opened } = await container.open(content, options);
-  return { ...opened, batches: inBatches(records) };
+  return { ...opened, batches: { [Symbol.asyncIterator]: () => inBatches(records()) } };
 }

@@ -5,7 +5,7 @@ import type { Content } from './container.ts';
 const PIECE_BYTES = 64 * 1024;
 
 /** The text in small pieces, without its byte-order mark. Other work gets a turn between pieces. */
-export async function* textOf(content: Content): AsyncGenerator<string> {
+export async function* textOf(content: Pick<Content, 'stream'>): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   let line = 1;
   const decode = (bytes?: Uint8Array): string => {

@@ -1,0 +1,82 @@
+import { parseJsonCell } from '../../files/containers/json-value.ts';
+import { type Fields, isFields, type Value } from '../../files/containers/record.ts';
+import { unguardCell } from '../../files/writers/formula-guard.ts';
+import type { Column, Row } from '../../files/writers/writer.ts';
+import type { ExampleDraft } from '../example-draft.ts';
+import { RecordProblem, type Shape } from './shape.ts';
+
+type Example = Omit<ExampleDraft, 'where'>;
+
+export const exportColumns: Column[] = [
+  { name: 'key', type: 'text', nullable: true },
+  { name: 'question', type: 'text' },
+  { name: 'references', type: 'json' },
+  { name: 'choices', type: 'json', nullable: true },
+  { name: 'solution', type: 'text', nullable: true },
+  { name: 'tags', type: 'json' },
+];
+
+export function toExportRow({ key, content, tags }: Example): Row {
+  const { question, references, choices = null, solution = null } = content;
+  return { key, question, references, choices, solution, tags };
+}
+
+/** Errata's own export. It is read back as it stands, with nothing trimmed or interpreted. */
+export const exported: Shape = {
+  name: 'errata',
+
+  recognise({ columns, records }) {
+    const isExport =
+      columns.length === exportColumns.length &&
+      exportColumns.every(({ name }) => columns.includes(name)) &&
+      records.some((fields) => Array.isArray(json(fields.references)));
+    if (!isExport) return null;
+    return {
+      question: ['question'],
+      references: 'references',
+      key: 'key',
+      solution: 'solution',
+      choices: ['choices'],
+      tags: ['tags'],
+    };
+  },
+
+  reader: (sample) => (fields) => readExample(fields, sample.delimiter !== undefined),
+};
+
+function readExample(fields: Fields, isGuarded: boolean): Example {
+  const text = (name: string): string | null => {
+    const value = fields[name] ?? null;
+    if (value !== null && typeof value !== 'string') throw malformed(name, 'text');
+    return isGuarded && value !== null ? unguardCell(value) : value;
+  };
+  const texts = (name: string): string[] | null => {
+    const value = json(fields[name]);
+    if (value === null || (Array.isArray(value) && value.every(isText))) return value;
+    throw malformed(name, 'a list of texts, such as ["a", "b"]');
+  };
+  const [question, solution] = [text('question'), text('solution')];
+  const [references, choices] = [texts('references'), texts('choices')];
+  const tags = json(fields.tags) ?? {};
+  if (question === null) throw malformed('question', 'the question');
+  if (references === null) throw malformed('references', 'the answers, such as ["18"]');
+  if (!isFields(tags) || !Object.values(tags).every(isText))
+    throw malformed('tags', 'texts by name, such as {"level": "easy"}');
+  return {
+    key: text('key'),
+    content: { question, references, ...(choices && { choices }), ...(solution !== null && { solution }) },
+    tags: tags as Record<string, string>,
+  };
+}
+
+function json(value: Value = null): Value {
+  return typeof value === 'string' ? (value === '' ? null : (parseJsonCell(value) ?? value)) : value;
+}
+
+function isText(value: Value): value is string {
+  return typeof value === 'string';
+}
+
+function malformed(column: string, expected: string): RecordProblem {
+  return new RecordProblem(`"${column}" must hold ${expected}. Mend it or remove the record.`);
+}
