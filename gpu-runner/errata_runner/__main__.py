@@ -86,6 +86,8 @@ def main() -> None:
     if arguments.exit_with_stdin:
         threading.Thread(target=_exit_when_stdin_closes, daemon=True).start()
     os.environ.update(_LIBRARY_ENVIRONMENT)
+    # Threads that spin while they wait are many times slower when the service shares their cores.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     asyncio.run(_serve(settings, arguments.host, arguments.port))
 
 

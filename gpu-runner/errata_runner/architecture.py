@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from transformers import AutoConfig, PreTrainedConfig
-from transformers.models.auto.configuration_auto import CONFIG_MAPPING_NAMES
+from transformers import CONFIG_MAPPING, AutoConfig, PreTrainedConfig
 from transformers.models.auto.modeling_auto import (
     MODEL_FOR_CAUSAL_LM_MAPPING_NAMES,
     MODEL_FOR_MASKED_LM_MAPPING_NAMES,
@@ -24,7 +23,7 @@ def read_config(folder: Path) -> PreTrainedConfig:
         )
     fields = files.read_json(folder / files.CONFIG)
     model_type = str(fields.get("model_type"))
-    if model_type not in CONFIG_MAPPING_NAMES:
+    if model_type not in CONFIG_MAPPING:
         cause = "needs remote code, which is never run" if "auto_map" in fields else "is unknown"
         raise unusable_model(
             f"The architecture {model_type!r} {cause}. Use one that is built into transformers."

@@ -13,13 +13,10 @@ RowCache = list[tuple[torch.Tensor, torch.Tensor]]
 
 def is_divisible(cache: object) -> bool:
     """Exact types only: subclasses hold state besides keys and values."""
-    return (
-        type(cache) is DynamicCache
-        and len(cache.layers) > 0
-        and all(
-            type(layer) in (DynamicLayer, DynamicSlidingWindowLayer) and layer.get_seq_length() > 0
-            for layer in cache.layers
-        )
+    layers: list[Any] = cache.layers if type(cache) is DynamicCache else []
+    return bool(layers) and all(
+        type(layer) in (DynamicLayer, DynamicSlidingWindowLayer) and layer.get_seq_length() > 0
+        for layer in layers
     )
 
 

@@ -66,7 +66,7 @@ def load_model(name: str, checkpoint: Checkpoint, device: str) -> Model:
 
 
 def _load_network(checkpoint: Checkpoint, device: str) -> Any:
-    network, report = AutoModelForCausalLM.from_pretrained(
+    loaded: Any = AutoModelForCausalLM.from_pretrained(
         checkpoint.folder,
         config=read_config(checkpoint.folder),
         dtype=getattr(torch, checkpoint.dtype),
@@ -81,6 +81,7 @@ def _load_network(checkpoint: Checkpoint, device: str) -> Any:
         ignore_mismatched_sizes=True,
         output_loading_info=True,
     )
+    network, report = loaded
     # transformers fills such tensors with random numbers and carries on.
     absent = sorted([*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])])
     if absent:

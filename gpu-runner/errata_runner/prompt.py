@@ -60,9 +60,10 @@ class PromptEncoder:
 
     def _tokenize(self, text: str, literally: bool) -> list[int]:
         with self._lock:
-            return self._tokenizer.encode(
+            ids: list[int] = self._tokenizer.encode(
                 text, add_special_tokens=False, split_special_tokens=literally, verbose=False
             )
+        return ids
 
     def _render(self, messages: Sequence[Message]) -> str:
         if not self._tokenizer.chat_template:
