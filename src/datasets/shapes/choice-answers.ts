@@ -34,7 +34,7 @@ export function choiceAnswerReader(sample: Parts[]): (answer: string, parts: Par
     throw new RecordProblem(
       letters.length === 0
         ? `The answer ${quote(answer)} names none of its ${choices.length} choices in the way that the file's ` +
-            'other answers do. Write every answer as a letter.'
+            'other answers do. Write every answer as a letter, or set mapping.choices to [] if they are not choices.'
         : `The answer ${quote(answer)} could mean choice ${letters.join(' or ')}. ` +
             `Write the answers as letters in brackets, such as (${letters[0]}).`,
     );

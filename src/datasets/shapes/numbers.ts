@@ -1,8 +1,8 @@
 export type DecimalMark = 'POINT' | 'COMMA';
 
 const GROUPED: Record<DecimalMark, RegExp> = {
-  POINT: /^([-−]?)(\d*|[1-9]\d{0,2}(?:[, '’\u00a0\u202f]\d{3})+)(?:\.(\d+))?(?:[eE]([+-]\d\d?))?$/,
-  COMMA: /^([-−]?)(\d*|[1-9]\d{0,2}(?:[. '’\u00a0\u202f]\d{3})+)(?:,(\d+))?(?:[eE]([+-]\d\d?))?$/,
+  POINT: /^([-−]?)(\d*|[1-9]\d{0,2}(?:[, '’\u00a0\u202f]\d{3})+)(?:\.(\d+))?(?:[eE]([+-]?\d\d?))?$/,
+  COMMA: /^([-−]?)(\d*|[1-9]\d{0,2}(?:[. '’\u00a0\u202f]\d{3})+)(?:,(\d+))?(?:[eE]([+-]?\d\d?))?$/,
 };
 
 /** The number without grouping, exponent or trailing zeros, or null if the text is none. Leading zeros stay. */

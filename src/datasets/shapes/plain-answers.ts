@@ -11,6 +11,9 @@ const VERDICTS = new Map([
 /** How a spreadsheet saves a long number to CSV, with only its first six digits. */
 const SHORTENED = /^-?\d[.,]\d{4,5}E\+[1-9]\d$/;
 
+/** How accountants write a negative number. */
+const DEBIT = /^(\(\d+(\.\d+)?\)|\d[\d.,]*-)$/;
+
 export function verdictOf(text: string): string | undefined {
   return text.length > 5 ? undefined : VERDICTS.get(text.toLowerCase());
 }
@@ -38,6 +41,11 @@ export function plainAnswerReader(
       throw new RecordProblem(
         `The answer ${quote(answer)} is a long number that a spreadsheet has rounded. ` +
           'Format the column as text and enter all of its digits.',
+      );
+    }
+    if (holdsNumbers && DEBIT.test(answer)) {
+      throw new RecordProblem(
+        `The answer ${quote(answer)} may be negative. Write it bare, or with a minus sign in front.`,
       );
     }
     const mark = markOf(answer);

@@ -61,6 +61,10 @@ class RowParser extends Parser {
     super(rules);
     // `feed` reports it.
     this.on('error', () => {});
+    // csv-parse builds an error, only to drop it, for each row of another length than the first. Below a title
+    // that is every row, at a tenth of the speed, so it is made to expect whatever length it finds.
+    const { state } = this as unknown as { state: { record: unknown[] } };
+    Object.defineProperty(state, 'expectedRecordLength', { get: () => state.record.length, set: () => {} });
   }
 
   override push(cells: string[] | null): boolean {

@@ -81,12 +81,12 @@ export class JsonCursor {
       return JSON.parse(json) as Value;
     } catch (error) {
       const message = messageOf(error);
-      const position = /at position (\d+)/.exec(message)?.[1];
-      if (end === 'unfinished' && (message.includes('end of JSON') || Number(position) >= json.length)) {
+      const position = positionOf(message, json);
+      if (end === 'unfinished' && (message.includes('end of JSON') || position >= json.length)) {
         if (this.text.length - this.at > MAX_RECORD) throw recordTooLarge(`line ${this.line}`);
         throw badFile(`The file ends inside the record that starts on line ${this.line}. Complete or remove it.`);
       }
-      const line = this.line + countLineFeeds(json.slice(0, Number(position ?? 0)));
+      const line = this.line + countLineFeeds(json.slice(0, position));
       const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
       throw badFile(
         `The record that starts on line ${this.line} is not valid JSON: ${cause}` +
@@ -119,4 +119,10 @@ export class JsonCursor {
     this.at = 0;
     return length > held;
   }
+}
+
+/** `JSON.parse` gives either the position of a fault or the ten characters on each side of it. */
+function positionOf(message: string, json: string): number {
+  const around = /, \.\.\."(.*)"(\.\.\.)? is not/s.exec(message)?.[1];
+  return around ? json.indexOf(around) + 10 : Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
 }

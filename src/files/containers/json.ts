@@ -7,10 +7,14 @@ import { opening, textOf } from './text.ts';
 
 type Layout = (cursor: JsonCursor) => AsyncGenerator<FileRecord>;
 
+/** A title such as `[Draft] Sums` above a table does not match. */
+const START = /^(\{\s*(["'}]|\w+\s*:|$)|\[\s*([[{"\]]|[\d.]+\s*,|$))/;
+const COMMENTS = /^((```|#|\/\/|\/\*).*[\r\n]\s*)+/;
+
 /** JSON and JSON Lines, which only their layout tells apart. */
 export const json: Container = {
-  // A title such as `[Draft] Sums` above a table is not JSON.
-  recognises: (head) => /^(\{\s*(["'}]|\w+\s*:|$)|\[\s*([[{"\]]|[\d.]+\s*,|$))/.test(opening(head)),
+  // JSON below a comment is still refused as JSON, which makes for the better message.
+  recognises: (head) => START.test(opening(head).replace(COMMENTS, '')),
 
   async open(content, options) {
     const layout = await layoutOf(content, options);
@@ -20,6 +24,7 @@ export const json: Container = {
 
 async function layoutOf(content: Content, options: RecordOptions): Promise<Layout> {
   if (opening(content.head).startsWith('[')) return lists;
+  if (!opening(content.head).startsWith('{')) return sequence;
   const isSequence = await inspect(content, async (cursor) => {
     await cursor.peek();
     if (!(await cursor.fits())) return false;

@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+import { types } from 'node:util';
 import type { SchemaElement, SchemaTree } from 'hyparquet';
 import { parseJsonCell } from './json-value.ts';
 import { Unreadable, type Value } from './record.ts';
@@ -5,24 +7,6 @@ import { Unreadable, type Value } from './record.ts';
 export type Converter = (value: unknown) => Value;
 
 const BINARY = new Unreadable('holds bytes that are not UTF-8 text. Store it as a string.');
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
-/** In place of hyparquet's own, which pass over broken text and round the numbers in JSON. */
-export const parsers = {
-  stringFromBytes: (bytes?: Uint8Array): Value => (bytes ? decode(bytes) : null),
-  jsonFromBytes(bytes?: Uint8Array): Value {
-    const text = bytes ? decode(bytes) : null;
-    return typeof text === 'string' ? ((parseJsonCell(`[${text}]`) as Value[] | undefined)?.[0] ?? null) : text;
-  },
-};
-
-function decode(bytes: Uint8Array): Value {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    return BINARY;
-  }
-}
 
 /**
  * Converts the values of a column. It takes the annotation off a decimal column, so that hyparquet hands over
@@ -37,11 +21,12 @@ export function takeOverColumn(column: SchemaTree): Converter {
   const numberOf = isDecimal ? decimalText : floatText;
 
   return function convert(value): Value {
-    if (typeof value === 'string' || typeof value === 'boolean' || value instanceof Unreadable) return value;
+    if (typeof value === 'string' || typeof value === 'boolean') return value;
     if (value == null) return null;
     if (typeof value === 'number' || typeof value === 'bigint') return numberOf(value, element);
-    if (value instanceof Uint8Array) return isDecimal ? decimalText(signed(value), element) : decode(value);
-    if (value instanceof Date) return value.toJSON()?.replace('T00:00:00.000Z', '') ?? null;
+    if (types.isUint8Array(value)) return isDecimal ? decimalText(signed(value), element) : textOrBinary(value);
+    if (types.isMap(value)) return jsonValue(convert(value.get('json')));
+    if (types.isDate(value)) return value.toJSON()?.replace('T00:00:00.000Z', '') ?? null;
     if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as ArrayLike<unknown>, convert);
     return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, convert(part)]));
   };
@@ -64,4 +49,13 @@ function decimalText(units: number | bigint, { scale = 0 }: SchemaElement): stri
 
 function signed(bytes: Uint8Array): bigint {
   return BigInt.asIntN(bytes.length * 8, BigInt(`0x0${Buffer.from(bytes).toString('hex')}`));
+}
+
+function textOrBinary(bytes: Uint8Array): Value {
+  return isUtf8(bytes) ? Buffer.from(bytes).toString() : BINARY;
+}
+
+function jsonValue(text: Value): Value {
+  const list = typeof text === 'string' ? parseJsonCell(`[${text}]`) : undefined;
+  return Array.isArray(list) ? (list[0] ?? null) : text;
 }

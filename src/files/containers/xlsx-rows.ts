@@ -52,7 +52,7 @@ function columnOf(address: string): number {
 
 function valueOf(
   text: string,
-  { t: type, s: style }: Record<string, string>,
+  { t: type = 'n', s: style }: Record<string, string>,
   isFormula: boolean,
   workbook: Workbook,
 ): Value {

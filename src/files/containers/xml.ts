@@ -113,8 +113,10 @@ function fieldsOf({ attributes, children }: Element): Fields {
 }
 
 function valueOf(element: Element): Value {
-  const { children, hasOwnText, text } = element;
+  const { name, children, hasOwnText, text } = element;
   if (children.length === 0 || hasOwnText) return text;
-  const isList = children.length > 1 && children.every((child) => child.name === children[0]?.name);
+  const isList =
+    (children.length > 1 || name === `${children[0]?.name}s`) &&
+    children.every((child) => child.name === children[0]?.name);
   return isList ? children.map(valueOf) : fieldsOf(element);
 }
