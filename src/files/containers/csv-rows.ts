@@ -10,6 +10,8 @@ const CSV_RULES: Options = { record_delimiter: ['\r\n', '\n', '\r'], relax_colum
 /** For text typed by hand, with a quote inside a bare cell (`a 5" nail`) or spaces around a quoted one. */
 const LENIENT_RULES: Options = { ...CSV_RULES, relax_quotes: true, trim: true };
 
+const MANY_UNEVEN_ROWS = 200;
+
 /** Reads by the standard rules and, from the first row that breaks them, by the lenient ones. */
 export async function* csvRows(content: Content, delimiter: string): AsyncGenerator<TableRow[]> {
   const strictLine = yield* rowsFrom(1, content, { ...CSV_RULES, delimiter });
@@ -56,20 +58,28 @@ async function* thenNull(pieces: AsyncIterable<string>): AsyncGenerator<string |
 /** Keeps its rows out of the stream's buffer, which drops them when a later one is broken. */
 class RowParser extends Parser {
   private readonly parsed: string[][] = [];
+  private expectsAnyLength = false;
 
   constructor(rules: Options) {
     super(rules);
     // `feed` reports it.
     this.on('error', () => {});
-    // csv-parse builds an error, only to drop it, for each row of another length than the first. Below a title
-    // that is every row, at a tenth of the speed, so it is made to expect whatever length it finds.
-    const { state } = this as unknown as { state: { record: unknown[] } };
-    Object.defineProperty(state, 'expectedRecordLength', { get: () => state.record.length, set: () => {} });
   }
 
   override push(cells: string[] | null): boolean {
     if (cells) this.parsed.push(cells);
+    if (this.info.invalid_field_length === MANY_UNEVEN_ROWS && !this.expectsAnyLength) this.expectAnyLength();
     return true;
+  }
+
+  /**
+   * csv-parse builds an error, only to drop it, for each row of another length than the first. Below a title that is
+   * every row, at a tenth of the speed. This costs half the speed, so it waits until it is needed.
+   */
+  private expectAnyLength(): void {
+    this.expectsAnyLength = true;
+    const { state } = this as unknown as { state: { record: unknown[] } };
+    Object.defineProperty(state, 'expectedRecordLength', { get: () => state.record.length, set: () => {} });
   }
 
   /** Null ends the text. */

@@ -19,6 +19,7 @@ export class ParquetDecoder {
   constructor(
     private readonly file: Seekable,
     groupBytes: number,
+    isFlat: boolean,
   ) {
     const modules = [import.meta.resolve('hyparquet'), import.meta.resolve('hyparquet-compressors'), 'node:zlib'];
     const groupMib = groupBytes / MIB;
@@ -27,7 +28,8 @@ export class ParquetDecoder {
       eval: true,
       execArgv: [],
       workerData: { modules, fileSize: file.size, mostBytes: MAX_IN_MEMORY },
-      resourceLimits: { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 128 + 16 * groupMib },
+      // The lower the limit, the sooner garbage is collected. Only nested columns are held decoded.
+      resourceLimits: { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 128 + (isFlat ? 3 : 16) * groupMib },
     });
     this.messages = on(this.worker, 'message');
     // An error after the last request must not go unheard, which would end the process.

@@ -48,6 +48,7 @@ async function* records(
   const decoder = new ParquetDecoder(
     file,
     groups.reduce((most, group) => Math.max(most, unpackedBytes(group)), 0),
+    schema.slice(1).every((element) => element.repetition_type !== 'REPEATED' && !element.num_children),
   );
   let row = 0;
   try {
