@@ -1,0 +1,8 @@
+import { accuracy, exactMatch, tokenF1 } from './answer-metrics.ts';
+import type { Metric } from './metric.ts';
+
+export const metrics = { ACCURACY: accuracy, EXACT_MATCH: exactMatch, F1: tokenF1 } satisfies Record<string, Metric>;
+
+export type MetricName = keyof typeof metrics;
+
+export const METRIC_NAMES = Object.keys(metrics) as MetricName[];

@@ -1,0 +1,73 @@
+import type { AnswerType } from '../answers/registry.ts';
+import { bareQuestion } from '../bare-question.ts';
+import type { Message } from '../conversation.ts';
+import type { Question } from '../example.ts';
+
+/** What a model is shown of a question. */
+export type Asked = Pick<Question, 'question' | 'choices'>;
+
+/** A prompt with nothing left to default or to look up. */
+export interface Prompt {
+  /** The system message; none when empty. */
+  instruction: string;
+  template: string;
+  shotCount: number;
+  /** May hold one more than `shotCount`, to stand in for a shot that is the question being asked. */
+  shots: Question[];
+}
+
+export const DEFAULT_TEMPLATE = '{{question}}';
+
+const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
+const PLACEHOLDERS = ['question', 'choices'];
+
+/** How to word the answer, so that it can be read. */
+export const ANSWER_FORMS: Record<AnswerType, string> = {
+  NUMBER: '"The answer is" followed by the number',
+  YES_NO: '"The answer is yes" or "The answer is no"',
+  TEXT: '"The answer is" followed by a few words',
+  CHOICE: '"The answer is" followed by the letter of the right option',
+};
+
+export function templateProblem(template: string): string | null {
+  const names = [...template.matchAll(PLACEHOLDER)].map((match) => match[1]!);
+  const unknown = names.find((name) => !PLACEHOLDERS.includes(name));
+  if (unknown) return `The template has {{${unknown}}}, but only {{question}} and {{choices}} are filled in.`;
+  return names.includes('question') ? null : 'The template needs {{question}}, or every prompt would be the same.';
+}
+
+/** Options that the template gives no place follow the question. */
+export function render(template: string, { question, choices }: Asked): string {
+  const options = (choices ?? []).map((choice, index) => `${String.fromCharCode(65 + index)}. ${choice}`).join('\n');
+  const follows = options && !/\{\{\s*choices\s*\}\}/.test(template);
+  return template.replace(PLACEHOLDER, (_, name: string) => {
+    if (name === 'choices') return options;
+    return follows ? `${question}\n${options}` : question;
+  });
+}
+
+const bareShots = new WeakMap<Prompt, string[]>();
+
+/** The shots for one question: never that question itself, nor a duplicate of it. */
+function shotsFor(prompt: Prompt, { question }: Asked): Question[] {
+  if (prompt.shots.length === 0) return [];
+  const known = bareShots.get(prompt) ?? prompt.shots.map((shot) => bareQuestion(shot.question));
+  bareShots.set(prompt, known);
+  const bare = bareQuestion(question);
+  return prompt.shots.filter((_, index) => known[index] !== bare).slice(0, prompt.shotCount);
+}
+
+/** The instruction, the shots as earlier turns, and the question. */
+export function openingMessages(prompt: Prompt, asked: Asked, replyTo: (shot: Question) => string): Message[] {
+  const messages: Message[] = prompt.instruction ? [{ role: 'SYSTEM', content: prompt.instruction }] : [];
+  for (const shot of shotsFor(prompt, asked)) {
+    messages.push({ role: 'USER', content: render(prompt.template, shot), isShot: true });
+    messages.push({ role: 'ASSISTANT', content: replyTo(shot), isShot: true });
+  }
+  messages.push({ role: 'USER', content: render(prompt.template, asked) });
+  return messages;
+}
+
+export function answerSentence({ references }: Question): string {
+  return `The answer is ${references[0]}.`;
+}

@@ -1,0 +1,46 @@
+import { basename } from 'node:path';
+import { Command } from 'commander';
+import { readConfig } from '../../platform/config.ts';
+import { Client } from '../client.ts';
+import { toEnum } from '../options.ts';
+import { printNotices } from '../output.ts';
+
+interface Options {
+  name?: string;
+  answerType?: string;
+  public?: boolean;
+}
+
+interface Dataset {
+  id: string;
+  name: string;
+  version: number;
+  exampleCount: number;
+  answerType: string;
+  notices: { message: string }[];
+}
+
+export async function importFile(client: Client, path: string, options: Options): Promise<void> {
+  const { dataset } = await client.mutate<{ dataset: Dataset }>(
+    'importDataset',
+    {
+      name: options.name ?? basename(path).replace(/\.\w+(?:\.gz)?$/, ''),
+      source: { fileId: await client.upload(path) },
+      answerType: options.answerType,
+      visibility: options.public ? 'PUBLIC' : 'PRIVATE',
+    },
+    'dataset { id name version exampleCount answerType notices { message } }',
+  );
+  console.log(
+    `${dataset.name}#${dataset.version}: ${dataset.exampleCount} examples, ${dataset.answerType} answers: ${dataset.id}`,
+  );
+  printNotices(dataset.notices);
+}
+
+export const importCommand = new Command('import')
+  .description('import a file of questions as a dataset, or as its next version')
+  .argument('<file>')
+  .option('--name <name>', "by default the file's name")
+  .option('--answer-type <type>', 'number, yes-no, text or choice; by default worked out from the answers', toEnum)
+  .option('--public', 'let anyone see it')
+  .action((path: string, options: Options) => importFile(Client.from(readConfig()), path, options));

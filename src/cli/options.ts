@@ -1,0 +1,27 @@
+import { InvalidArgumentError } from 'commander';
+import { CommandError } from './client.ts';
+
+export function toNumber(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+export function toInteger(text: string): number {
+  if (!Number.isInteger(toNumber(text))) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+/** `exact-match` for the API's EXACT_MATCH. */
+export function toEnum(text: string): string {
+  return text.toUpperCase().replaceAll('-', '_');
+}
+
+/** Secrets come from the environment, since a command line shows in the shell's history and in `ps`. */
+export function secretFrom(variable: string | undefined): string | undefined {
+  if (variable === undefined) return undefined;
+  if (!process.env[variable])
+    throw new CommandError(
+      'The environment variable that should hold the secret is not set. Give its name, not its value.',
+    );
+  return process.env[variable];
+}

@@ -1,0 +1,99 @@
+import { Arg, Args, ArgsType, Ctx, Int, Mutation, Query, Resolver, Root } from 'type-graphql';
+import { Access } from '../platform/graphql/access.ts';
+import {
+  byPosition,
+  type Connection,
+  defineConnection,
+  newestFirst,
+  PageArgs,
+  paginate,
+} from '../platform/graphql/connection.ts';
+import type { Context, TeamContext } from '../platform/graphql/context.ts';
+import { Input, Nullable, Resolves } from '../platform/graphql/decorators.ts';
+import { definePayload, type Payload, payload } from '../platform/graphql/payload.ts';
+import { NamedListArgs } from '../teams/named.ts';
+import { deleteDataset, updateDataset } from './change-dataset.ts';
+import { Dataset, DatasetKind, datasetScope } from './dataset.ts';
+import { DeleteDatasetInput, ImportDatasetInput, UpdateDatasetInput } from './datasets.inputs.ts';
+import { examplesAfter } from './example-store.ts';
+import { Example } from './example.ts';
+import { importDataset } from './import-dataset.ts';
+
+@ArgsType()
+class DatasetListArgs extends NamedListArgs {
+  @Nullable(() => DatasetKind, 'Only those of this kind.')
+  kind?: DatasetKind | null;
+}
+
+const DatasetConnection = defineConnection(Dataset);
+const ExampleConnection = defineConnection(Example);
+const ImportDatasetPayload = definePayload('importDataset', {
+  dataset: [() => Dataset, 'The version with these examples.'],
+});
+const UpdateDatasetPayload = definePayload('updateDataset', { dataset: [() => Dataset, 'The dataset as it now is.'] });
+const DeleteDatasetPayload = definePayload('deleteDataset', { dataset: [() => Dataset, 'The deleted version.'] });
+
+@Resolver(() => Dataset)
+export class DatasetsResolver {
+  @Query(() => Dataset, { nullable: true, description: 'A dataset by name.' })
+  @Access('anyone')
+  dataset(
+    @Arg('name', () => String, {
+      description: "A bare name is one of the caller's team; `team/name` is another team's.",
+    })
+    name: string,
+    @Arg('version', () => Int, { nullable: true, description: 'The newest by default.' })
+    version: number | null | undefined,
+    @Ctx() context: Context,
+  ): Promise<Dataset | null> {
+    const query = datasetScope.byName(context, name).orderBy('named.version', 'DESC');
+    return (version == null ? query : query.andWhere('named.version = :version', { version })).getOne();
+  }
+
+  @Query(() => DatasetConnection, { description: "The caller's and the public dataset versions, newest first." })
+  @Access('anyone')
+  datasets(@Args(() => DatasetListArgs) args: DatasetListArgs, @Ctx() context: Context): Promise<Connection<Dataset>> {
+    const query = datasetScope.list(context, args);
+    return newestFirst(args, args.kind ? query.andWhere('named.kind = :kind', { kind: args.kind }) : query);
+  }
+
+  @Resolves(() => ExampleConnection, 'Its examples, in order.')
+  examples(
+    @Root() { id }: Dataset,
+    @Args(() => PageArgs) page: PageArgs,
+    @Ctx() { database }: Context,
+  ): Promise<Connection<Example>> {
+    return paginate<Example, number>(page, byPosition, (after, count) =>
+      examplesAfter(database, id, after ?? -1, count),
+    );
+  }
+
+  @Mutation(() => ImportDatasetPayload, {
+    description: 'Stores all of the examples or none, and answers when done. Repeating it returns the same version.',
+  })
+  @Access('team')
+  importDataset(
+    @Input(() => ImportDatasetInput) input: ImportDatasetInput,
+    @Ctx() context: TeamContext,
+  ): Promise<Payload> {
+    return payload(async () => ({ dataset: await importDataset(context, input) }));
+  }
+
+  @Mutation(() => UpdateDatasetPayload, { description: 'Renames, publishes or withdraws a dataset.' })
+  @Access('team')
+  updateDataset(
+    @Input(() => UpdateDatasetInput) input: UpdateDatasetInput,
+    @Ctx() context: TeamContext,
+  ): Promise<Payload> {
+    return payload(async () => ({ dataset: await updateDataset(context, input) }));
+  }
+
+  @Mutation(() => DeleteDatasetPayload, { description: 'Deletes one version. Its evaluations keep their results.' })
+  @Access('team')
+  deleteDataset(
+    @Input(() => DeleteDatasetInput) { id }: DeleteDatasetInput,
+    @Ctx() context: TeamContext,
+  ): Promise<Payload> {
+    return payload(async () => ({ dataset: await deleteDataset(context, id) }));
+  }
+}

@@ -1,0 +1,56 @@
+import type { Queryable } from '../platform/database/database.ts';
+import { inBatches, selectAs } from '../platform/database/rows.ts';
+import type { Context } from '../platform/graphql/context.ts';
+import { childLoader } from '../platform/graphql/loader.ts';
+import { parseChildId } from '../platform/ids.ts';
+import { isStorable } from '../platform/text.ts';
+import { datasetScope } from './dataset.ts';
+import { Example } from './example.ts';
+
+const SELECT = 'SELECT dataset_id AS "datasetId", position, key, content, tag_values AS "tagValues" FROM example';
+
+export function examplesAfter(
+  database: Queryable,
+  datasetId: string,
+  after: number,
+  count: number,
+): Promise<Example[]> {
+  const sql = `${SELECT} WHERE dataset_id = $1 AND position > $2 AND position <= $2::bigint + $3 ORDER BY position`;
+  return selectAs(database, Example, sql, [datasetId, after, count]);
+}
+
+export function allExamples(database: Queryable, datasetId: string): AsyncGenerator<Example[]> {
+  return inBatches((after) => examplesAfter(database, datasetId, after, 1000));
+}
+
+/** In the order of `positions`. */
+export function examplesAt(database: Queryable, datasetId: string, positions: number[]): Promise<Example[]> {
+  const sql = `${SELECT} JOIN unnest($2::integer[]) WITH ORDINALITY wanted (position, rank) USING (position)
+               WHERE dataset_id = $1 ORDER BY rank`;
+  return selectAs(database, Example, sql, [datasetId, positions]);
+}
+
+export function examplesByKey(database: Queryable, datasetId: string, keys: string[]): Promise<Example[]> {
+  return selectAs(database, Example, `${SELECT} WHERE dataset_id = $1 AND key = ANY ($2)`, [
+    datasetId,
+    keys.filter(isStorable),
+  ]);
+}
+
+const loadExample = childLoader<Example>(
+  ({ datasetId }) => datasetId,
+  (database, keys) => {
+    const sql = `${SELECT} JOIN unnest($1::text[], $2::integer[]) wanted (dataset_id, position) USING (dataset_id, position)`;
+    return selectAs(database, Example, sql, keys);
+  },
+);
+
+/** An example is seen by whoever sees its dataset. */
+export async function linkedExample(context: Context, datasetId: string, position: number): Promise<Example | null> {
+  return (await datasetScope.linked(context, datasetId)) && loadExample(context, [datasetId, position]);
+}
+
+export async function exampleById(context: Context, id: string): Promise<Example | null> {
+  const child = parseChildId(id);
+  return child && linkedExample(context, child.parentId, child.position);
+}

@@ -1,0 +1,23 @@
+import type { ModelGateway } from '../models/model-gateway.ts';
+import type { Concept } from '../platform/concept.ts';
+import type { Platform } from '../platform/platform.ts';
+import type { JobHandler } from '../platform/queue/job.ts';
+import { visibleEvaluation } from './evaluation-scope.ts';
+import { Evaluation, EVALUATION_PREFIX } from './evaluation.ts';
+import { EvaluationsResolver } from './evaluations.resolver.ts';
+import { chunkHandler } from './jobs/chunk.job.ts';
+import { finishHandler } from './jobs/finish.job.ts';
+import { prepareHandler } from './jobs/prepare.job.ts';
+import { resultById } from './result-store.ts';
+import { Result, RESULT_PREFIX } from './result.ts';
+import { EvaluationResultsResolver, ResultsResolver } from './results.resolver.ts';
+
+export const evaluations: Concept = {
+  entities: [Evaluation, Result],
+  resolvers: [EvaluationsResolver, EvaluationResultsResolver, ResultsResolver],
+  nodes: { [EVALUATION_PREFIX]: visibleEvaluation, [RESULT_PREFIX]: resultById },
+};
+
+export function evaluationJobs(platform: Platform, gateway: ModelGateway): JobHandler[] {
+  return [prepareHandler(platform, gateway), chunkHandler(platform, gateway), finishHandler(platform)];
+}

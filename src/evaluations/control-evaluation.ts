@@ -1,0 +1,41 @@
+import { modelScope } from '../models/model.ts';
+import { endpointPin } from '../models/model-gateway.ts';
+import { UserError } from '../platform/errors.ts';
+import type { TeamContext } from '../platform/graphql/context.ts';
+import { requireOwnEvaluation } from './evaluation-scope.ts';
+import type { Evaluation } from './evaluation.ts';
+import { enqueuePreparation } from './jobs/kinds.ts';
+import { MODEL_CHANGED, wouldMixModels } from './jobs/prepare.job.ts';
+import { become, lockEvaluation } from './status.ts';
+
+function wrongStatus(message: string): UserError {
+  return new UserError('WRONG_STATUS', message, ['input', 'id']);
+}
+
+export async function cancelEvaluation(context: TeamContext, evaluationId: string): Promise<Evaluation> {
+  const { id } = await requireOwnEvaluation(context, 'id', evaluationId);
+  context.loaders.clear();
+  return context.database.transaction(async (transaction) => {
+    const evaluation = await lockEvaluation(transaction, id);
+    if (evaluation.status === 'CANCELLED' || (await become(transaction, evaluation, 'CANCELLED'))) return evaluation;
+    throw wrongStatus(`The evaluation has ${evaluation.status.toLowerCase()} already, so there is nothing to cancel.`);
+  });
+}
+
+export async function resumeEvaluation(context: TeamContext, evaluationId: string): Promise<Evaluation> {
+  const { id, modelId } = await requireOwnEvaluation(context, 'id', evaluationId);
+  const model = await modelScope.visible(context, modelId);
+  context.loaders.clear();
+  return context.database.transaction(async (transaction) => {
+    const evaluation = await lockEvaluation(transaction, id);
+    if (evaluation.status === 'QUEUED' || evaluation.status === 'RUNNING') return evaluation;
+    if (evaluation.status === 'SUCCEEDED')
+      throw wrongStatus('The evaluation has succeeded, so there is nothing to resume.');
+    if (!model) throw wrongStatus('Its model was deleted. Register it again and start a new evaluation.');
+    if (model.source.kind === 'ENDPOINT' && wouldMixModels(evaluation, endpointPin(model)))
+      throw wrongStatus(MODEL_CHANGED);
+    await become(transaction, evaluation, 'QUEUED');
+    await enqueuePreparation(transaction, id);
+    return evaluation;
+  });
+}

@@ -1,0 +1,152 @@
+import { Float, GraphQLISODateTime, Int, ObjectType } from 'type-graphql';
+import { Column, CreateDateColumn, Entity, PrimaryColumn } from 'typeorm';
+import type { Prompt } from '../../evaluators/strategies/prompt.ts';
+import type { Pin } from '../models/model-gateway.ts';
+import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
+import { Node } from '../platform/graphql/node.ts';
+import { Notice } from '../platform/graphql/notice.ts';
+import { Progress, RunStatus } from '../platform/run-status.ts';
+import { Metric, OutcomeCount } from './metric.ts';
+import { labelOf, type Settings } from './settings.ts';
+
+export const EVALUATION_PREFIX = 'evaluation';
+
+@ObjectType({ description: 'What an evaluation has cost.' })
+export class Usage {
+  @NonNull(() => Int, 'Calls that the model answered.')
+  modelCalls!: number;
+
+  @NonNull(() => Int, 'Replies that needed no call of their own.')
+  cacheHits!: number;
+
+  @Nullable(() => Float, 'Tokens read in those calls. Null if the endpoint left any call uncounted.')
+  promptTokens!: number | null;
+
+  @Nullable(() => Float, 'Tokens written in those calls. Null likewise.')
+  completionTokens!: number | null;
+}
+
+@ObjectType({ description: 'The sampling values that were really sent. Null is one that the endpoint does not take.' })
+export class SentSampling {
+  @Nullable(() => Float, 'The temperature.')
+  temperature!: number | null;
+
+  @Nullable(() => Float, 'The nucleus share.')
+  topP!: number | null;
+
+  @NonNull(() => Int, 'The token limit of each reply.')
+  maxTokens!: number;
+}
+
+@Entity('evaluation')
+@ObjectType({ implements: Node, description: 'One dataset × model × strategy × seed, with its inputs frozen.' })
+export class Evaluation {
+  @PrimaryColumn('text')
+  id!: string;
+
+  /** Always the model's team. */
+  @Column('text')
+  teamId!: string;
+
+  @Column('text')
+  datasetId!: string;
+
+  @Column('text')
+  modelId!: string;
+
+  @Column('json')
+  settings!: Settings;
+
+  @Column('text')
+  settingsDigest!: string;
+
+  @Column('json', { select: false })
+  prompt!: Prompt;
+
+  @Column('integer')
+  @NonNull(() => Int, 'Seeds the sampling and the choice of shots.')
+  seed!: number;
+
+  /** Of the positions that it covers: equal for evaluations of the same examples of a dataset. */
+  @Column('text')
+  selectionDigest!: string;
+
+  /** Null until the model has been made ready. */
+  @Column('json', { nullable: true })
+  pin!: Pin | null;
+
+  @Column('json', { nullable: true })
+  @Nullable(() => SentSampling, 'How replies were sampled. Null until it starts.')
+  sampling!: SentSampling | null;
+
+  @Column('integer')
+  @NonNull(() => Int, "The version of the scorer for its dataset's answer type.")
+  scorerVersion!: number;
+
+  @Column('text')
+  @NonNull(() => RunStatus, 'Where it stands.')
+  status!: RunStatus;
+
+  @Column('text', { nullable: true })
+  reason!: string | null;
+
+  @Column('integer')
+  total!: number;
+
+  @Column('integer')
+  done!: number;
+
+  @Column('integer')
+  modelCalls!: number;
+
+  @Column('integer')
+  cacheHits!: number;
+
+  @Column('bigint', { nullable: true })
+  promptTokens!: number | null;
+
+  @Column('bigint', { nullable: true })
+  completionTokens!: number | null;
+
+  @Column('json')
+  @NonNull(() => [Metric], 'Empty until it has succeeded: a part of the examples gives no score.')
+  metrics!: Metric[];
+
+  @Column('json')
+  @NonNull(() => [OutcomeCount], 'How its examples ended. Empty until it has succeeded.')
+  outcomes!: OutcomeCount[];
+
+  @Column('json')
+  @NonNull(() => [Notice], 'What a reader of its scores should know.')
+  notices!: Notice[];
+
+  @Column('text', { nullable: true })
+  idempotencyKey!: string | null;
+
+  /** Of the mutation's input, to tell a repeat from a reuse of the idempotency key. */
+  @Column('text')
+  inputDigest!: string;
+
+  @CreateDateColumn({ type: 'timestamptz' })
+  @NonNull(() => GraphQLISODateTime, 'When it was started.')
+  createdAt!: Date;
+
+  @Column('timestamptz', { nullable: true })
+  @Nullable(() => GraphQLISODateTime, 'When it ended.')
+  endedAt!: Date | null;
+
+  @NonNull(() => String, 'Its strategy and settings in a few words.')
+  label(): string {
+    return labelOf(this.settings);
+  }
+
+  @NonNull(() => Progress, 'In examples.')
+  progress(): Progress {
+    return this;
+  }
+
+  @NonNull(() => Usage, 'What it has cost so far.')
+  usage(): Usage {
+    return this;
+  }
+}

@@ -1,0 +1,100 @@
+import { bareQuestion } from '../../evaluators/bare-question.ts';
+import { sampleIndexes } from '../../evaluators/statistics/random.ts';
+import { DEFAULT_TEMPLATE, type Prompt, templateProblem } from '../../evaluators/strategies/prompt.ts';
+import { type Dataset, datasetScope } from '../datasets/dataset.ts';
+import { examplesAt, examplesByKey } from '../datasets/example-store.ts';
+import type { Example } from '../datasets/example.ts';
+import { invalid, quote, requireBetween } from '../platform/errors.ts';
+import type { TeamContext } from '../platform/graphql/context.ts';
+import { requireText } from '../platform/text.ts';
+import type { PromptInput } from './evaluations.inputs.ts';
+import type { PromptSettings } from './settings.ts';
+
+const MAX_SHOTS = 200;
+const MAX_PROMPT_LENGTH = 100_000;
+
+export interface FrozenPrompt {
+  settings: PromptSettings;
+  prompt: Prompt;
+  /** The evaluated dataset's examples that serve as shots, and so leave the evaluation. */
+  shotPositions: number[];
+}
+
+export interface PromptRequest {
+  /** The path of the input, for messages. */
+  field: string;
+  input: PromptInput;
+  defaultInstruction: string;
+  dataset: Dataset;
+  seed: number;
+}
+
+export async function freezePrompt(context: TeamContext, request: PromptRequest): Promise<FrozenPrompt> {
+  const { field, input, defaultInstruction, dataset } = request;
+  const instruction = requireText(`${field}.instruction`, input.instruction ?? defaultInstruction, MAX_PROMPT_LENGTH);
+  const template = requireText(`${field}.template`, input.template ?? DEFAULT_TEMPLATE, MAX_PROMPT_LENGTH);
+  const problem = templateProblem(template);
+  if (problem) throw invalid(`${field}.template`, problem);
+
+  const shotKeys = input.shotKeys?.length ? input.shotKeys : null;
+  const shotCount = requireBetween(`${field}.shots`, input.shots || (shotKeys?.length ?? 0), 0, MAX_SHOTS);
+  if (shotKeys && shotKeys.length !== shotCount) {
+    throw invalid(`${field}.shots`, `shots is ${shotCount}, but shotKeys names ${shotKeys.length}. Leave shots out.`);
+  }
+  if (input.shotsDatasetId && shotCount === 0) {
+    throw invalid(`${field}.shots`, 'shotsDatasetId is given, but no shots are asked for. Give shots or shotKeys.');
+  }
+  const source = await datasetScope.require(context, `${field}.shotsDatasetId`, input.shotsDatasetId ?? dataset.id);
+  const shots = shotKeys
+    ? await namedShots(context, field, source, shotKeys)
+    : await drawnShots(context, request, source, shotCount);
+  const isOwn = source.id === dataset.id;
+  return {
+    settings: {
+      instruction: instruction === defaultInstruction ? null : instruction,
+      template: template === DEFAULT_TEMPLATE ? null : template,
+      shots: shotCount,
+      shotsDatasetId: isOwn ? null : source.id,
+      shotKeys,
+    },
+    prompt: { instruction, template, shotCount, shots: shots.map(({ content }) => content) },
+    shotPositions: isOwn && shotKeys ? shots.map(({ position }) => position) : [],
+  };
+}
+
+async function namedShots(
+  { database }: TeamContext,
+  field: string,
+  source: Dataset,
+  keys: string[],
+): Promise<Example[]> {
+  const found = new Map((await examplesByKey(database, source.id, keys)).map((example) => [example.key, example]));
+  return keys.map((key, index) => {
+    const example = found.get(key);
+    if (!example) throw invalid(`${field}.shotKeys`, `${source.name} has no example with the key ${quote(key)}.`);
+    if (keys.indexOf(key) < index) throw invalid(`${field}.shotKeys`, `shotKeys names ${quote(key)} twice.`);
+    return example;
+  });
+}
+
+/** Draws different questions, and one to spare for the example that is itself among them. */
+async function drawnShots(
+  { database }: TeamContext,
+  request: PromptRequest,
+  source: Dataset,
+  count: number,
+): Promise<Example[]> {
+  if (count === 0) return [];
+  // The complement of the seed, so that the shots are not the first examples of a `limit`.
+  const positions = sampleIndexes(source.exampleCount, 100 + 10 * count, ~request.seed);
+  const drawn = await examplesAt(database, source.id, positions);
+  const distinct = [...new Map(drawn.map((example) => [bareQuestion(example.content.question), example])).values()];
+  const available = distinct.length - Number(source.id === request.dataset.id);
+  if (available < count) {
+    throw invalid(
+      `${request.field}.shots`,
+      `${source.name} has only ${available} other questions to use as shots. Ask for fewer, or give shotsDatasetId.`,
+    );
+  }
+  return distinct.slice(0, count + 1);
+}

@@ -1,0 +1,58 @@
+import type { Outcome } from '../../evaluators/answers/score-reply.ts';
+import type { Queryable } from '../platform/database/database.ts';
+import type { Notice } from '../platform/graphql/notice.ts';
+import type { Evaluation } from './evaluation.ts';
+import type { OutcomeCount } from './metric.ts';
+
+const UNSCORED: [outcome: Outcome, leastShare: number, what: string][] = [
+  ['REJECTED', 0, 'were rejected as too long or filtered, and count as wrong. Their results say why.'],
+  ['TRUNCATED', 0, 'met the token limit before an answer, and count as wrong. A higher maxTokens may help.'],
+  ['NO_ANSWER', 0.1, 'gave no answer that could be read, and count as wrong. Shots may teach the model the form.'],
+];
+
+/** Below this, equal replies under two seeds may well be chance. */
+const REPEAT_EVIDENCE = { least: 10, most: 200 };
+
+/** What the reader of a finished evaluation should know. */
+export async function noticesFor(
+  database: Queryable,
+  evaluation: Evaluation,
+  outcomes: OutcomeCount[],
+): Promise<Notice[]> {
+  const notices = UNSCORED.flatMap(([code, leastShare, what]) => {
+    const { count, share } = outcomes.find(({ outcome }) => outcome === code)!;
+    return share > leastShare
+      ? [{ code: `SOME_${code}`, message: `${count} of ${evaluation.total} examples ${what}` }]
+      : [];
+  });
+  if (evaluation.sampling?.temperature === null) {
+    const message =
+      'The endpoint takes no temperature and samples as it sees fit, so another seed may score otherwise.';
+    notices.push({ code: 'TEMPERATURE_NOT_SENT', message });
+  }
+  if (
+    evaluation.sampling &&
+    evaluation.sampling.temperature !== 0 &&
+    (await repeatsAnotherSeed(database, evaluation))
+  ) {
+    const message =
+      'The replies equal those under another seed: the server may ignore it. More seeds add no certainty.';
+    notices.push({ code: 'SEED_IGNORED', message });
+  }
+  return notices;
+}
+
+async function repeatsAnotherSeed(database: Queryable, { id }: Evaluation): Promise<boolean> {
+  const [{ repeats }] = await database.query<[{ repeats: boolean }]>(
+    `SELECT count(*) >= $2 AND bool_and(mine.episode::text = theirs.episode::text) AS repeats
+     FROM (SELECT position, episode FROM result WHERE evaluation_id = $1 ORDER BY position LIMIT $3) mine
+     JOIN result theirs USING (position)
+     WHERE theirs.evaluation_id = (
+       SELECT other.id FROM evaluation this JOIN evaluation other USING (dataset_id, model_id, settings_digest)
+       WHERE this.id = $1 AND other.seed <> this.seed AND other.pin::text = this.pin::text
+       ORDER BY other.done DESC LIMIT 1
+     )`,
+    [id, REPEAT_EVIDENCE.least, REPEAT_EVIDENCE.most],
+  );
+  return repeats;
+}

@@ -1,0 +1,44 @@
+import { Arg, Float, ObjectType } from 'type-graphql';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Outcome } from '../../evaluators/answers/score-reply.ts';
+import type { MetricName } from '../../evaluators/metrics/registry.ts';
+import type { EpisodeScore } from '../../evaluators/score-episode.ts';
+import { Nullable } from '../platform/graphql/decorators.ts';
+import { Node } from '../platform/graphql/node.ts';
+import { childId } from '../platform/ids.ts';
+import { MetricNameEnum, OutcomeEnum } from './metric.ts';
+
+export const RESULT_PREFIX = 'result';
+
+/** Its row also holds the episode, which is large and read only on demand, and the digests of its generations. */
+@Entity('result')
+@ObjectType({ implements: Node, description: 'One example of an evaluation.' })
+export class Result {
+  @PrimaryColumn('text')
+  evaluationId!: string;
+
+  /** The example's position in its dataset. */
+  @PrimaryColumn('integer')
+  position!: number;
+
+  @Column('text')
+  @Nullable(() => OutcomeEnum, 'How it ended.')
+  outcome!: Outcome;
+
+  @Column('text', { nullable: true })
+  @Nullable(() => String, 'As extracted from the output.')
+  answer!: string | null;
+
+  @Column('json')
+  observations!: EpisodeScore['observations'];
+
+  get id(): string {
+    return childId(RESULT_PREFIX, this.evaluationId, this.position);
+  }
+
+  @Nullable(() => Float, "This example's own score. Null where the metric does not apply to it.")
+  score(@Arg('metric', () => MetricNameEnum, { description: 'Which score.' }) metric: MetricName): number | null {
+    const [numerator = 0, denominator = 0] = this.observations[metric] ?? [];
+    return denominator > 0 ? numerator / denominator : null;
+  }
+}

@@ -1,0 +1,68 @@
+import { Args, ArgsType, Ctx, Resolver, Root } from 'type-graphql';
+import type { Outcome } from '../../evaluators/answers/score-reply.ts';
+import type { Episode, Message } from '../../evaluators/conversation.ts';
+import { linkedExample } from '../datasets/example-store.ts';
+import { Example } from '../datasets/example.ts';
+import { MessageType } from '../datasets/message.ts';
+import { byPosition, type Connection, defineConnection, PageArgs, paginate } from '../platform/graphql/connection.ts';
+import type { Context } from '../platform/graphql/context.ts';
+import { Nullable, Resolves, ResolvesNullable } from '../platform/graphql/decorators.ts';
+import { uncheckedEvaluation } from './evaluation-scope.ts';
+import { Evaluation } from './evaluation.ts';
+import { OutcomeEnum } from './metric.ts';
+import { resultsAfter, uncheckedEpisode } from './result-store.ts';
+import { Result } from './result.ts';
+import { transcriptFilter } from './transcript.ts';
+
+@ArgsType()
+class ResultListArgs extends PageArgs {
+  @Nullable(() => OutcomeEnum, 'Only those with this outcome.')
+  outcome?: Outcome | null;
+}
+
+const ResultConnection = defineConnection(Result);
+
+@Resolver(() => Evaluation)
+export class EvaluationResultsResolver {
+  @Resolves(() => ResultConnection, "Those stored so far, in the dataset's order.")
+  results(
+    @Root() { id }: Evaluation,
+    @Args(() => ResultListArgs) args: ResultListArgs,
+    @Ctx() { database }: Context,
+  ): Promise<Connection<Result>> {
+    return paginate<Result, number>(args, byPosition, (after, count) =>
+      resultsAfter(database, id, after ?? -1, count, args.outcome),
+    );
+  }
+}
+
+// A result is only ever reached through an evaluation that the caller sees.
+
+async function evaluationOf(context: Context, { evaluationId }: Result): Promise<Evaluation> {
+  return (await uncheckedEvaluation(context, evaluationId))!;
+}
+
+async function episodeOf(context: Context, { evaluationId, position }: Result): Promise<Episode> {
+  return (await uncheckedEpisode(context, [evaluationId, position]))!.episode;
+}
+
+@Resolver(() => Result)
+export class ResultsResolver {
+  @ResolvesNullable(() => Example, 'What was asked.')
+  async example(@Root() result: Result, @Ctx() context: Context): Promise<Example | null> {
+    return linkedExample(context, (await evaluationOf(context, result)).datasetId, result.position);
+  }
+
+  @Resolves(() => [MessageType], 'The whole conversation, less any shots from a dataset that the caller may not see.')
+  async messages(@Root() result: Result, @Ctx() context: Context): Promise<Message[]> {
+    const filter = await transcriptFilter(context, await evaluationOf(context, result));
+    return filter((await episodeOf(context, result)).messages);
+  }
+
+  @ResolvesNullable(() => String, "For a REJECTED result, the endpoint's words. Only the model's team sees them.")
+  async rejection(@Root() result: Result, @Ctx() context: Context): Promise<string | undefined> {
+    if (result.outcome !== 'REJECTED' || (await evaluationOf(context, result)).teamId !== context.caller?.teamId)
+      return undefined;
+    return (await episodeOf(context, result)).rejection;
+  }
+}

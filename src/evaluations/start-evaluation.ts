@@ -1,0 +1,74 @@
+import { sampleIndexes } from '../../evaluators/statistics/random.ts';
+import { strategies, type StrategyName } from '../../evaluators/strategies/registry.ts';
+import type { Strategy } from '../../evaluators/strategies/strategy.ts';
+import { type Dataset, datasetScope } from '../datasets/dataset.ts';
+import type { Sampling } from '../models/chat/request.ts';
+import { type Model, modelScope } from '../models/model.ts';
+import { profileOf } from '../models/source.ts';
+import { invalid, requireBetween } from '../platform/errors.ts';
+import type { TeamContext } from '../platform/graphql/context.ts';
+import { createEvaluation, type Plan } from './create-evaluation.ts';
+import type { Evaluation } from './evaluation.ts';
+import type { PromptInput, SamplingInput, StartEvaluationInput } from './evaluations.inputs.ts';
+import { freezePrompt } from './freeze-prompt.ts';
+import { createChunks } from './jobs/chunks.ts';
+import { enqueuePreparation } from './jobs/kinds.ts';
+
+const REASONING_MAX_TOKENS = 16_384;
+
+function samplingFor(strategy: Strategy, model: Model, input: SamplingInput): Sampling {
+  const maxTokens = profileOf(model.source).isReasoning ? REASONING_MAX_TOKENS : strategy.maxTokens;
+  return {
+    temperature: requireBetween('sampling.temperature', input.temperature ?? strategy.temperature, 0, 2),
+    topP: requireBetween('sampling.topP', input.topP ?? 1, 0.0001, 1),
+    maxTokens: requireBetween('sampling.maxTokens', input.maxTokens ?? maxTokens, 1, 1_000_000),
+  };
+}
+
+function selectPositions({ exampleCount }: Dataset, shots: number[], input: StartEvaluationInput): Int32Array {
+  const limit = input.limit ?? exampleCount;
+  if (limit < 1) throw invalid('limit', 'limit must be 1 or more. Leave it out for all examples.');
+  const taken = new Set(shots);
+  const drawn =
+    limit < exampleCount
+      ? Int32Array.from(sampleIndexes(exampleCount, limit + taken.size, input.limitSeed ?? input.seed))
+      : new Int32Array(exampleCount).map((_, position) => position);
+  const positions = drawn.filter((position) => !taken.has(position)).slice(0, limit);
+  if (positions.length === 0) throw invalid('strategy', 'Every example is a shot, so none is left to evaluate.');
+  return positions.sort();
+}
+
+async function plan(context: TeamContext, input: StartEvaluationInput): Promise<Plan> {
+  const dataset = await datasetScope.require(context, 'datasetId', input.datasetId);
+  const model = await modelScope.requireOwn(context, 'modelId', input.modelId);
+  const [name, promptInput] = Object.entries(input.strategy ?? { chainOfThought: { shots: 0 } })[0] as [
+    StrategyName,
+    PromptInput,
+  ];
+  const strategy = strategies[name];
+  const sampling = samplingFor(strategy, model, input.sampling ?? {});
+  const frozen = await freezePrompt(context, {
+    field: `strategy.${name}`,
+    input: promptInput,
+    defaultInstruction: strategy.instruction(dataset.answerType),
+    dataset,
+    seed: input.seed,
+  });
+  const positions = selectPositions(dataset, frozen.shotPositions, input);
+  return {
+    dataset,
+    model,
+    positions,
+    seed: input.seed,
+    settings: { strategy: name, strategyVersion: strategy.version, prompt: frozen.settings, sampling },
+    prompt: frozen.prompt,
+    async begin(transaction, evaluationId) {
+      await createChunks(transaction, evaluationId, positions, model);
+      await enqueuePreparation(transaction, evaluationId);
+    },
+  };
+}
+
+export function startEvaluation(context: TeamContext, input: StartEvaluationInput): Promise<Evaluation> {
+  return createEvaluation(context, input, () => plan(context, input));
+}

@@ -1,0 +1,46 @@
+import { isUniqueViolation } from '../platform/database/database.ts';
+import type { TeamContext } from '../platform/graphql/context.ts';
+import { newId } from '../platform/ids.ts';
+import { requireHeaderSecret } from '../platform/network/server-url.ts';
+import { requireName } from '../platform/text.ts';
+import { nameTaken } from '../teams/named.ts';
+import { DEFAULT_ENDPOINT_CONCURRENCY, requireConcurrency, toEndpointSource } from './endpoint-source.ts';
+import { HUB_CONCURRENCY, toHubSource } from './hub-source.ts';
+import { Model, MODEL_PREFIX } from './model.ts';
+import type { ModelSourceInput, RegisterModelInput } from './models.inputs.ts';
+
+type Resolved = Pick<Model, 'source' | 'maxConcurrency'> & { secret: string | null };
+
+async function resolveSource(context: TeamContext, { endpoint, hub }: ModelSourceInput): Promise<Resolved> {
+  if (endpoint) {
+    return {
+      secret: requireHeaderSecret('source.endpoint.apiKey', endpoint.apiKey),
+      maxConcurrency: requireConcurrency('source.endpoint', endpoint.maxConcurrency ?? DEFAULT_ENDPOINT_CONCURRENCY),
+      source: await toEndpointSource(context.caller, 'source.endpoint', endpoint),
+    };
+  }
+  const secret = requireHeaderSecret('source.hub.token', hub!.token);
+  return { secret, maxConcurrency: HUB_CONCURRENCY, source: await toHubSource(context, hub!, secret) };
+}
+
+export async function registerModel(context: TeamContext, input: RegisterModelInput): Promise<Model> {
+  const models = context.database.getRepository(Model);
+  const id = newId(MODEL_PREFIX);
+  const name = requireName(input.name);
+  const { secret, ...resolved } = await resolveSource(context, input.source);
+  const sealedSecret = secret ? context.sealer.seal(secret, id) : null;
+  try {
+    await models.insert({
+      id,
+      teamId: context.caller.teamId,
+      name,
+      visibility: input.visibility,
+      revision: 1,
+      sealedSecret,
+      ...resolved,
+    });
+  } catch (error) {
+    throw isUniqueViolation(error) ? nameTaken('model', name) : error;
+  }
+  return models.findOneByOrFail({ id });
+}

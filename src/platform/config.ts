@@ -1,0 +1,81 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { SetupError } from './errors.ts';
+
+const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+
+const environment = z.object({
+  ERRATA_HOST: z.string().default('127.0.0.1'),
+  ERRATA_PORT: z.coerce.number().int().min(0).max(65_535).default(4000),
+  DATABASE_URL: z.string().optional(),
+  ERRATA_DATA_DIR: z.string().default('.errata'),
+  ERRATA_ADMIN_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, 'must be printable ASCII without spaces')
+    .optional(),
+  ERRATA_SECRET: z.string().optional(),
+  ERRATA_RUNNER_URLS: z
+    .string()
+    .transform((list) => list.split(',').map((url) => url.trim()))
+    .pipe(z.array(httpUrl))
+    .default([]),
+  ERRATA_RUNNER_SECRET: z.string().optional(),
+  ERRATA_PYTHON: z.string().default('python3'),
+  ERRATA_CACHE_DIR: z.string().default(join(homedir(), '.cache', 'errata')),
+  ERRATA_OUTAGE_SECONDS: z.coerce.number().positive().default(30),
+  ERRATA_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  HF_ENDPOINT: httpUrl.default('https://huggingface.co'),
+  ERRATA_URL: httpUrl.optional(),
+  ERRATA_KEY: z.string().optional(),
+});
+
+export interface Config {
+  host: string;
+  port: number;
+  /** Unset, the service runs its own PostgreSQL in the data folder. */
+  databaseUrl: string | undefined;
+  dataDir: string;
+  adminKey: string | undefined;
+  secret: string | undefined;
+  /** Empty, the service runs a local runner when one is needed. */
+  runnerUrls: string[];
+  runnerSecret: string | undefined;
+  python: string;
+  cacheDir: string;
+  /** How long a model may fail every call before its evaluations pause. */
+  outageMs: number;
+  logLevel: string;
+  hubUrl: string;
+  /** Where the CLI finds a service that is not the local one, and its key there. */
+  clientUrl: string | undefined;
+  clientKey: string | undefined;
+}
+
+export function readConfig(variables: NodeJS.ProcessEnv = process.env): Config {
+  const parsed = environment.safeParse(Object.fromEntries(Object.entries(variables).filter(([, value]) => value)));
+  if (!parsed.success) {
+    throw new SetupError(parsed.error.issues.map((issue) => `${String(issue.path[0])}: ${issue.message}.`).join('\n'));
+  }
+  const env = parsed.data;
+  if (env.ERRATA_RUNNER_URLS.length > 0 && !env.ERRATA_RUNNER_SECRET) {
+    throw new SetupError('ERRATA_RUNNER_URLS needs ERRATA_RUNNER_SECRET, the secret that those runners were given.');
+  }
+  return {
+    host: env.ERRATA_HOST,
+    port: env.ERRATA_PORT,
+    databaseUrl: env.DATABASE_URL,
+    dataDir: resolve(env.ERRATA_DATA_DIR),
+    adminKey: env.ERRATA_ADMIN_KEY,
+    secret: env.ERRATA_SECRET,
+    runnerUrls: env.ERRATA_RUNNER_URLS,
+    runnerSecret: env.ERRATA_RUNNER_SECRET,
+    python: env.ERRATA_PYTHON,
+    cacheDir: resolve(env.ERRATA_CACHE_DIR),
+    outageMs: env.ERRATA_OUTAGE_SECONDS * 1000,
+    logLevel: env.ERRATA_LOG_LEVEL,
+    hubUrl: env.HF_ENDPOINT,
+    clientUrl: env.ERRATA_URL,
+    clientKey: env.ERRATA_KEY,
+  };
+}

@@ -1,0 +1,42 @@
+import DataLoader from 'dataloader';
+import { In } from 'typeorm';
+import type { Queryable } from '../database/database.ts';
+import { isId } from '../ids.ts';
+import type { Context } from './context.ts';
+
+export type Load<Key, Value> = (context: Context, key: Key) => Promise<Value>;
+
+/** Defines a per-request DataLoader. Keys that are objects are compared by their JSON. */
+export function loader<Key, Value>(
+  batch: (context: Context, keys: readonly Key[]) => Promise<Value[]>,
+): Load<Key, Value> {
+  return (context, key) => {
+    let instance = context.loaders.get(batch) as DataLoader<Key, Value, string> | undefined;
+    if (!instance) {
+      instance = new DataLoader((keys) => batch(context, keys), { cacheKeyFn: (each) => JSON.stringify(each) });
+      context.loaders.set(batch, instance);
+    }
+    return instance.load(key);
+  };
+}
+
+/** Loads entities by id, whoever may see them. The concept that owns the entity applies its policy on top. */
+export function entityLoader<Entity extends { id: string }>(entity: new () => Entity): Load<string, Entity | null> {
+  return loader(async ({ database }, ids) => {
+    const rows = await database.getRepository<{ id: string }>(entity).findBy({ id: In(ids.filter(isId)) });
+    const byId = new Map(rows.map((row) => [row.id, row as Entity]));
+    return ids.map((id) => byId.get(id) ?? null);
+  });
+}
+
+/** Loads rows that are known by a parent's id and a position. `select` gets the ids and the positions as two arrays. */
+export function childLoader<Row extends { position: number }>(
+  parentOf: (row: Row) => string,
+  select: (database: Queryable, parameters: [string[], number[]]) => Promise<Row[]>,
+): Load<[parentId: string, position: number], Row | null> {
+  return loader(async ({ database }, keys) => {
+    const rows = await select(database, [keys.map((key) => key[0]), keys.map((key) => key[1])]);
+    const byKey = new Map(rows.map((row) => [`${parentOf(row)},${row.position}`, row]));
+    return keys.map((key) => byKey.get(key.join()) ?? null);
+  });
+}
