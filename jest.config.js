@@ -20,5 +20,11 @@ const project = (name, settings = {}) => ({
 
 export default {
   testTimeout: 60_000,
-  projects: [project('unit'), project('service', { globalSetup: '<rootDir>/test/support/global-setup.js' })],
+  projects: [
+    project('unit'),
+    project('service', {
+      globalSetup: '<rootDir>/test/support/global-setup.js',
+      globalTeardown: '<rootDir>/test/support/global-teardown.js',
+    }),
+  ],
 };

@@ -86,11 +86,10 @@ export async function storeExamples(
   await copyInto(transaction, 'example (dataset_id, position, key, content, tag_values)', rows());
 
   if (problems.count > 0) {
-    throw new UserError(
-      'BAD_ROWS',
-      `Nothing was imported, because of ${problems.toString()}. Mend or remove these, and import again.`,
-      ['input', 'source'],
-    );
+    throw new UserError('BAD_ROWS', `Nothing was imported. Mend these and try again: ${problems.toString()}.`, [
+      'input',
+      'source',
+    ]);
   }
   if (count === 0) throw invalid('source', 'The source has no examples.');
   const { answerType, notices } = survey.conclude();

@@ -19,6 +19,8 @@ export async function serve(config: Config, role: ServiceRole): Promise<Service>
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void (stopping ??= stop()));
 
   const service = await starting;
+  // graphile-worker does not await a job's release, which fails while the database is away. The heartbeat makes up for it.
+  process.on('unhandledRejection', (err) => service.platform.logger.error({ err }, 'A background task failed'));
   // With a database and a key of its own, the service needs no data folder, and may have nowhere to write.
   if (role !== 'worker' && !(config.databaseUrl && config.adminKey)) {
     makeDataFolder(config.dataDir);

@@ -40,7 +40,8 @@ export async function payload(work: () => Promise<object>): Promise<Payload> {
   try {
     return { ...(await work()), userErrors: [] };
   } catch (error) {
-    if (error instanceof UserError) return { userErrors: [error] };
-    throw error;
+    if (!(error instanceof UserError)) throw error;
+    // A copy, since GraphQL throws any value that is an Error.
+    return { userErrors: [{ code: error.code, field: error.field, message: error.message }] };
   }
 }
