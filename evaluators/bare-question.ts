@@ -10,5 +10,6 @@ export function bareQuestion(question: string): string {
     .toLowerCase()
     .replace(PLAUSIBILITY_FRAME, ' ')
     .replace(/(?<=\p{L})-(?=\p{L})|[.,:!](?!\d)|[;?'"‘’“”`]/gu, ' ')
-    .replace(/(?<!\d)\s+|\s+(?!\d)/g, '');
+    .replace(/\s+/g, ' ')
+    .replace(/(?<!\d) | (?!\d)/g, '');
 }

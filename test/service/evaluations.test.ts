@@ -222,9 +222,8 @@ describe('control', () => {
 
   test('a cancelled evaluation keeps its results, has no score, and can be resumed', async () => {
     const { open, opened } = gate();
-    const { dataset, model } = await setUp(
-      sums(12),
-      async (request) => (termOf(request) >= 8 && (await opened), adder()(request)),
+    const { dataset, model } = await setUp(sums(12), (request) =>
+      termOf(request) < 8 ? adder()(request) : opened.then(() => adder()(request)),
     );
     const { id } = await it.operator.until(
       await it.operator.start(dataset, model),
@@ -245,9 +244,8 @@ describe('control', () => {
 
   test('a subscription sends the present state, then progress, and ends with the evaluation', async () => {
     const { open, opened } = gate();
-    const { dataset, model } = await setUp(
-      sums(8),
-      async (request) => (termOf(request) >= 3 && (await opened), adder()(request)),
+    const { dataset, model } = await setUp(sums(8), (request) =>
+      termOf(request) < 3 ? adder()(request) : opened.then(() => adder()(request)),
     );
     const { id } = await it.operator.start(dataset, model);
     const seen: string[] = [];
