@@ -1,9 +1,12 @@
+import { splitReasoning } from './answers/reasoning.ts';
+
 export type Role = 'SYSTEM' | 'USER' | 'ASSISTANT' | 'TOOL';
 
 export interface Message {
   role: Role;
+  /** As it was sent or received, with any reasoning in tags, so that a later scorer can read it anew. */
   content: string;
-  /** What the model thought before it wrote `content`. It is kept, but never scored or sent back. */
+  /** Reasoning that came in a field of its own. It is kept, but never scored or sent back. */
   reasoning?: string;
   /** Part of a worked example, which may come from a dataset that a reader of the transcript cannot see. */
   isShot?: true;
@@ -46,4 +49,16 @@ export function toMessage({ text, reasoning }: Reply): Message {
 export function endWith(messages: Message[], reply: Reply): Episode {
   if (reply.ending === 'rejected') return { messages, answerAt: null, ending: 'rejected', rejection: reply.rejection };
   return { messages: [...messages, toMessage(reply)], answerAt: messages.length, ending: reply.ending };
+}
+
+/** The message with all of its reasoning moved out of its content. */
+export function withReasoningApart(message: Message): Message {
+  if (message.role !== 'ASSISTANT' || message.isShot) return message;
+  const { text, reasoning } = splitReasoning(message.content);
+  if (reasoning === null && text === message.content) return message;
+  return {
+    ...message,
+    content: text,
+    reasoning: [message.reasoning, reasoning].filter(Boolean).join('\n') || undefined,
+  };
 }

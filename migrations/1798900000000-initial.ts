@@ -88,7 +88,7 @@ CREATE TABLE evaluation (
   team_id id NOT NULL REFERENCES team,
   dataset_id id NOT NULL REFERENCES dataset,
   model_id id NOT NULL REFERENCES model,
-  settings json NOT NULL,
+  settings json,
   settings_digest text NOT NULL,
   prompt json,
   seed integer NOT NULL,
@@ -98,6 +98,7 @@ CREATE TABLE evaluation (
   scorer_version integer NOT NULL,
   status text NOT NULL,
   reason text,
+  resumptions integer NOT NULL DEFAULT 0,
   total integer NOT NULL,
   done integer NOT NULL DEFAULT 0 CHECK (done <= total),
   model_calls integer NOT NULL DEFAULT 0,
@@ -121,6 +122,7 @@ CREATE TABLE evaluation_chunk (
   number integer NOT NULL,
   positions integer[] NOT NULL,
   lane integer,
+  passes integer NOT NULL DEFAULT 0,
   PRIMARY KEY (evaluation_id, number)
 );
 
@@ -142,9 +144,31 @@ CREATE TABLE result (
   PRIMARY KEY (evaluation_id, position)
 );
 
+CREATE TABLE rescoring (
+  id id PRIMARY KEY,
+  evaluation_id id NOT NULL REFERENCES evaluation,
+  from_version integer NOT NULL,
+  to_version integer NOT NULL,
+  previous_metrics json NOT NULL,
+  changed_count integer NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX rescoring_evaluation ON rescoring (evaluation_id);
+
+CREATE TABLE result_change (
+  rescoring_id id NOT NULL,
+  position integer NOT NULL,
+  evaluation_id id NOT NULL,
+  previous_outcome text NOT NULL,
+  previous_answer text,
+  PRIMARY KEY (rescoring_id, position)
+);
+
 CREATE TABLE generation (
   digest uuid PRIMARY KEY,
   team_id id NOT NULL,
+  model_id id NOT NULL,
+  model_identity text NOT NULL,
   parameters json NOT NULL,
   reply json NOT NULL,
   prompt_tokens integer,
@@ -160,7 +184,7 @@ export class Initial1798900000000 implements MigrationInterface {
 
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
-      DROP TABLE generation, result, evaluation_vector, evaluation_chunk, evaluation, model, example, dataset,
+      DROP TABLE generation, result_change, rescoring, result, evaluation_vector, evaluation_chunk, evaluation, model, example, dataset,
         file_chunk, file, api_key, team, worker;
       DROP DOMAIN visibility, id`);
   }

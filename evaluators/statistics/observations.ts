@@ -37,3 +37,14 @@ export function select(observations: Observations, indexes: ArrayLike<number>): 
   }
   return selected;
 }
+
+/** One dataset's plain scores, such as 1 for right and 0 for wrong: a list for each seed. */
+export function fromScores(...seeds: number[][]): Sample {
+  return {
+    runs: seeds.map((scores) => ({
+      numerators: Float64Array.from(scores),
+      denominators: new Float64Array(scores.length).fill(1),
+      classes: new Uint8Array(scores.length),
+    })),
+  };
+}

@@ -11,6 +11,14 @@ export function toInteger(text: string): number {
   return Number(text);
 }
 
+export function toJson(text: string): object {
+  try {
+    return JSON.parse(text) as object;
+  } catch {
+    throw new InvalidArgumentError('It must be JSON, with its names in double quotes.');
+  }
+}
+
 /** `exact-match` for the API's EXACT_MATCH. */
 export function toEnum(text: string): string {
   return text.toUpperCase().replaceAll('-', '_');

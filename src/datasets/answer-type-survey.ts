@@ -14,7 +14,11 @@ export class AnswerTypeSurvey {
   #count = 0;
   #withChoices = 0;
 
-  constructor(private readonly given: AnswerType | null) {
+  /** `known` is the type of the dataset that the examples come from. */
+  constructor(
+    private readonly given: AnswerType | null,
+    private readonly known?: AnswerType,
+  ) {
     for (const type of given ? [given] : (['YES_NO', 'NUMBER', 'CHOICE'] as const))
       this.#misfits.set(type, new Problems());
   }
@@ -30,6 +34,8 @@ export class AnswerTypeSurvey {
   }
 
   conclude(): { answerType: AnswerType; notices: Notice[] } {
+    if (!this.given && this.known)
+      return { answerType: this.known, notices: this.known === 'NUMBER' ? this.#textNotices() : [] };
     // A model that is shown lettered options answers with a letter, which only CHOICE reads.
     const required = this.given ?? (this.#withChoices === this.#count ? 'CHOICE' : null);
     if (required) {
@@ -43,9 +49,15 @@ export class AnswerTypeSurvey {
 
     const exact = [...this.#misfits].find(([, misfits]) => misfits.count === 0);
     if (exact) return { answerType: exact[0], notices: [] };
+    const isMostlyNumbers = this.#misfits.get('NUMBER')!.count <= (1 - MOSTLY_NUMBERS) * this.#count + 1e-9;
+    return isMostlyNumbers
+      ? { answerType: 'NUMBER', notices: this.#textNotices() }
+      : { answerType: 'TEXT', notices: [] };
+  }
+
+  #textNotices(): Notice[] {
     const others = this.#misfits.get('NUMBER')!;
-    if (others.count > (1 - MOSTLY_NUMBERS) * this.#count + 1e-9) return { answerType: 'TEXT', notices: [] };
     const message = `${others.count} of ${this.#count} examples have a reference that is not one number, and are scored as TEXT (${others.toString()}).`;
-    return { answerType: 'NUMBER', notices: [{ code: 'SOME_TEXT_ANSWERS', message }] };
+    return others.count > 0 ? [{ code: 'SOME_TEXT_ANSWERS', message }] : [];
   }
 }

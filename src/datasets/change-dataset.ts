@@ -2,9 +2,9 @@ import { IsNull } from 'typeorm';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { requireName } from '../platform/text.ts';
 import { announceChange, nameTaken } from '../teams/named.ts';
-import { lockDatasetNames } from './create-dataset.ts';
 import { Dataset, datasetScope } from './dataset.ts';
 import type { UpdateDatasetInput } from './datasets.inputs.ts';
+import { lockDatasetNames } from './import-dataset.ts';
 
 export async function updateDataset(context: TeamContext, input: UpdateDatasetInput): Promise<Dataset> {
   const { id, teamId } = await datasetScope.requireOwn(context, 'id', input.id);

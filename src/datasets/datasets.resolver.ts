@@ -1,4 +1,5 @@
 import { Arg, Args, ArgsType, Ctx, Int, Mutation, Query, Resolver, Root } from 'type-graphql';
+import { ExportArgs, exportPath } from '../files/export.ts';
 import { Access } from '../platform/graphql/access.ts';
 import {
   byPosition,
@@ -14,10 +15,14 @@ import { definePayload, type Payload, payload } from '../platform/graphql/payloa
 import { NamedListArgs } from '../teams/named.ts';
 import { deleteDataset, updateDataset } from './change-dataset.ts';
 import { Dataset, DatasetKind, datasetScope } from './dataset.ts';
-import { DeleteDatasetInput, ImportDatasetInput, UpdateDatasetInput } from './datasets.inputs.ts';
-import { examplesAfter } from './example-store.ts';
+import { DeleteDatasetInput, ImportDatasetInput, PreviewDatasetInput, UpdateDatasetInput } from './datasets.inputs.ts';
+import { uncheckedExamplePage } from './example-store.ts';
 import { Example } from './example.ts';
 import { importDataset } from './import-dataset.ts';
+import { DatasetPreview, previewDataset } from './preview.ts';
+import { catalog } from './sources/catalog-entries.ts';
+import { CatalogEntry } from './sources/catalog-entry.ts';
+import { TagCount, uncheckedTagCounts } from './tags.ts';
 
 @ArgsType()
 class DatasetListArgs extends NamedListArgs {
@@ -32,6 +37,10 @@ const ImportDatasetPayload = definePayload('importDataset', {
 });
 const UpdateDatasetPayload = definePayload('updateDataset', { dataset: [() => Dataset, 'The dataset as it now is.'] });
 const DeleteDatasetPayload = definePayload('deleteDataset', { dataset: [() => Dataset, 'The deleted version.'] });
+
+const PreviewDatasetPayload = definePayload('previewDataset', {
+  preview: [() => DatasetPreview, 'What would be read.'],
+});
 
 @Resolver(() => Dataset)
 export class DatasetsResolver {
@@ -57,14 +66,39 @@ export class DatasetsResolver {
     return newestFirst(args, args.kind ? query.andWhere('named.kind = :kind', { kind: args.kind }) : query);
   }
 
+  @Query(() => [CatalogEntry], { description: 'The benchmarks that `catalogName` can name, with their terms.' })
+  @Access('anyone')
+  catalog(): CatalogEntry[] {
+    return catalog;
+  }
+
+  @Query(() => PreviewDatasetPayload, { description: 'Shows what `importDataset` would read, and makes no dataset.' })
+  @Access('team')
+  previewDataset(
+    @Input(() => PreviewDatasetInput) input: PreviewDatasetInput,
+    @Ctx() context: TeamContext,
+  ): Promise<Payload> {
+    return payload(async () => ({ preview: await previewDataset(context, input) }));
+  }
+
+  @Resolves(() => [TagCount], "The values of its examples' tags, the most frequent first.")
+  tags(@Root() { id }: Dataset, @Ctx() context: Context): Promise<TagCount[]> {
+    return uncheckedTagCounts(context, id);
+  }
+
+  @Resolves(() => String, 'The path from which a GET, with the same key, streams its examples.')
+  exportPath(@Root() { id }: Dataset, @Args(() => ExportArgs) { format }: ExportArgs): string {
+    return exportPath('datasets', id, format);
+  }
+
   @Resolves(() => ExampleConnection, 'Its examples, in order.')
   examples(
     @Root() { id }: Dataset,
     @Args(() => PageArgs) page: PageArgs,
-    @Ctx() { database }: Context,
+    @Ctx() context: Context,
   ): Promise<Connection<Example>> {
     return paginate<Example, number>(page, byPosition, (after, count) =>
-      examplesAfter(database, id, after ?? -1, count),
+      uncheckedExamplePage(context, [id, after ?? -1, count]),
     );
   }
 

@@ -1,7 +1,7 @@
 import type { Queryable } from '../platform/database/database.ts';
 import { inBatches, selectAs } from '../platform/database/rows.ts';
 import type { Context } from '../platform/graphql/context.ts';
-import { childLoader } from '../platform/graphql/loader.ts';
+import { childLoader, pageLoader } from '../platform/graphql/loader.ts';
 import { parseChildId } from '../platform/ids.ts';
 import { isStorable } from '../platform/text.ts';
 import { datasetScope } from './dataset.ts';
@@ -9,18 +9,14 @@ import { Example } from './example.ts';
 
 const SELECT = 'SELECT dataset_id AS "datasetId", position, key, content, tag_values AS "tagValues" FROM example';
 
-export function examplesAfter(
-  database: Queryable,
-  datasetId: string,
-  after: number,
-  count: number,
-): Promise<Example[]> {
-  const sql = `${SELECT} WHERE dataset_id = $1 AND position > $2 AND position <= $2::bigint + $3 ORDER BY position`;
-  return selectAs(database, Example, sql, [datasetId, after, count]);
-}
+export const uncheckedExamplePage = pageLoader(
+  Example,
+  `${SELECT} WHERE dataset_id = page.parent_id AND position > page.after`,
+);
 
 export function allExamples(database: Queryable, datasetId: string): AsyncGenerator<Example[]> {
-  return inBatches((after) => examplesAfter(database, datasetId, after, 1000));
+  const sql = `${SELECT} WHERE dataset_id = $1 AND position > $2 AND position <= $2 + 1000 ORDER BY position`;
+  return inBatches((after) => selectAs(database, Example, sql, [datasetId, after]));
 }
 
 /** In the order of `positions`. */

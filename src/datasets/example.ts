@@ -16,16 +16,9 @@ export class Tag {
   value!: string;
 }
 
-@Entity('example')
-@ObjectType({ implements: Node, description: 'One row of a dataset.' })
-export class Example {
-  @PrimaryColumn('text')
-  datasetId!: string;
-
-  /** From 0, without gaps. */
-  @PrimaryColumn('integer')
-  position!: number;
-
+/** What an example holds, whether it is stored or only previewed. */
+@ObjectType()
+export abstract class ExampleContent {
   @Column('text')
   @NonNull(() => String, "The file's own id for the row where ids are unique, else its position from 0.")
   key!: string;
@@ -36,10 +29,6 @@ export class Example {
 
   @Column('jsonb', { nullable: true })
   tagValues!: Record<string, string> | null;
-
-  get id(): string {
-    return childId(EXAMPLE_PREFIX, this.datasetId, this.position);
-  }
 
   @Nullable(() => String, 'What is asked.')
   question(): string {
@@ -64,5 +53,20 @@ export class Example {
   @NonNull(() => [Tag], 'Its tags.')
   tags(): Tag[] {
     return Object.entries(this.tagValues ?? {}).map(([name, value]) => ({ name, value }));
+  }
+}
+
+@Entity('example')
+@ObjectType({ implements: Node, description: 'One row of a dataset.' })
+export class Example extends ExampleContent {
+  @PrimaryColumn('text')
+  datasetId!: string;
+
+  /** From 0, without gaps. */
+  @PrimaryColumn('integer')
+  position!: number;
+
+  get id(): string {
+    return childId(EXAMPLE_PREFIX, this.datasetId, this.position);
   }
 }

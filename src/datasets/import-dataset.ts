@@ -1,31 +1,52 @@
-import { openFile } from '../files/file-store.ts';
+import { type EntityManager, IsNull } from 'typeorm';
+import { bulkTransaction } from '../platform/database/bulk.ts';
+import { lock } from '../platform/database/database.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
+import { newId } from '../platform/ids.ts';
 import { requireName } from '../platform/text.ts';
-import { createDataset } from './create-dataset.ts';
-import type { Dataset } from './dataset.ts';
-import type { ExampleInput, ImportDatasetInput } from './datasets.inputs.ts';
-import type { ExampleDraft } from './example-draft.ts';
-import { readExamples } from './shapes/read-examples.ts';
-import type { ExampleSource } from './store-examples.ts';
+import { announceChange } from '../teams/named.ts';
+import { Dataset, DATASET_PREFIX } from './dataset.ts';
+import type { ImportDatasetInput } from './datasets.inputs.ts';
+import { openSource } from './sources/open-source.ts';
+import type { ExampleSource } from './sources/source.ts';
+import { storeExamples } from './store-examples.ts';
 
-function toDraft({ key, question, references, choices, solution, tags }: ExampleInput, index: number): ExampleDraft {
-  return {
-    where: `examples[${index}]`,
-    key: key ?? null,
-    content: { question, references, choices: choices?.length ? choices : undefined, solution: solution || undefined },
-    tags: Object.fromEntries((tags ?? []).map(({ name, value }) => [name, value])),
-  };
+export function lockDatasetNames(transaction: EntityManager, teamId: string): Promise<void> {
+  return lock(transaction, `dataset names of ${teamId}`);
 }
 
-async function openSource(context: TeamContext, input: ImportDatasetInput): Promise<ExampleSource> {
-  const { fileId, examples } = input.source;
-  const answerType = input.answerType ?? null;
-  if (examples) return { batches: [examples.map(toDraft)], answerType, onRepeatedKey: 'refuse' };
-  const { batches } = await readExamples(await openFile(context, 'source.fileId', fileId!), {});
-  return { batches, answerType, onRepeatedKey: 'number' };
-}
-
-export async function importDataset(context: TeamContext, input: ImportDatasetInput): Promise<Dataset> {
+/** Stores all of the examples as the next version of the name, or none. If the newest version equals them, returns that. */
+export async function createDataset(
+  context: TeamContext,
+  input: Pick<ImportDatasetInput, 'name' | 'visibility' | 'answerType'>,
+  open: () => Promise<ExampleSource>,
+): Promise<Dataset> {
+  const { teamId } = context.caller;
+  const { visibility } = input;
+  const id = newId(DATASET_PREFIX);
   const name = requireName(input.name);
-  return createDataset(context, { name, visibility: input.visibility }, await openSource(context, input));
+  const source = await open();
+  return bulkTransaction(context.database, async (transaction) => {
+    const datasets = transaction.getRepository(Dataset);
+    await transaction.query('SAVEPOINT empty');
+    const contents = await storeExamples(transaction, id, source, input.answerType ?? null);
+
+    await lockDatasetNames(transaction, teamId);
+    const newest = await datasets.findOne({ where: { teamId, name, deletedAt: IsNull() }, order: { version: 'DESC' } });
+    if (newest?.digest === contents.digest && newest.answerType === contents.answerType) {
+      await transaction.query('ROLLBACK TO empty');
+      // PRIVATE is also what a repeat that says nothing asks for, and that must not withdraw a dataset.
+      if (visibility === 'PUBLIC') await datasets.update(newest.id, { visibility });
+      await announceChange(transaction, context);
+      return datasets.findOneByOrFail({ id: newest.id });
+    }
+    // Deleted versions count, so that a script that names one fails, and does not get other examples.
+    const version = 1 + ((await datasets.maximum('version', { teamId, name })) ?? 0);
+    await datasets.insert({ id, teamId, name, visibility, version, kind: 'QUESTIONS', ...contents });
+    return datasets.findOneByOrFail({ id });
+  });
+}
+
+export function importDataset(context: TeamContext, input: ImportDatasetInput): Promise<Dataset> {
+  return createDataset(context, input, () => openSource(context, input));
 }

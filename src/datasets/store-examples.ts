@@ -4,37 +4,22 @@ import type { AnswerType } from '../../evaluators/answers/registry.ts';
 import { copyInto, type CopyRow } from '../platform/database/copy.ts';
 import { invalid, quote, UserError } from '../platform/errors.ts';
 import type { Notice } from '../platform/graphql/notice.ts';
-import { isStorable } from '../platform/text.ts';
 import { AnswerTypeSurvey } from './answer-type-survey.ts';
+import { checkDraft } from './check-draft.ts';
 import type { Dataset } from './dataset.ts';
-import type { DraftBatches, ExampleDraft } from './example-draft.ts';
+import type { ExampleDraft } from './example-draft.ts';
 import { Problems } from './problems.ts';
+import type { ExampleSource } from './sources/source.ts';
 
 const MAX_EXAMPLES = 10_000_000;
-const MAX_KEY_LENGTH = 500;
-const MAX_CHOICES = 26;
-
-export interface ExampleSource {
-  batches: DraftBatches;
-  /** Null to work it out from the references. */
-  answerType: AnswerType | null;
-  /** Keys that a caller typed are theirs to mend; a file's ids may repeat, and then positions stand in. */
-  onRepeatedKey: 'refuse' | 'number';
-  /** Read once the batches have ended. */
-  notices?: () => Notice[];
-}
 
 export type Contents = Pick<Dataset, 'digest' | 'answerType' | 'exampleCount' | 'notices'>;
 
-function problemOf({ key, content, tags }: ExampleDraft): string | null {
-  if (!content.question.trim()) return 'the question is empty';
-  if (content.references.length === 0) return 'there is no reference answer';
-  if (content.references.some((reference) => !reference.trim())) return 'a reference answer is empty';
-  if (content.choices && content.choices.length > MAX_CHOICES) return `there are more than ${MAX_CHOICES} choices`;
-  if (key === '' || (key && key.length > MAX_KEY_LENGTH)) return `a key needs 1 to ${MAX_KEY_LENGTH} characters`;
-  if (![key ?? '', ...Object.entries(tags).flat()].every(isStorable))
-    return 'a key or tag holds a NUL or a lone surrogate';
-  return null;
+/** Half of a surrogate pair is no text, and no export could hold it, so it becomes U+FFFD. */
+function wellFormedJson(value: object): string {
+  const json = JSON.stringify(value);
+  if (!json.includes('\\ud')) return json;
+  return JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? part.toWellFormed() : part));
 }
 
 /** The stored text of an example. The digest is taken of it, so the order of its fields is part of the format. */
@@ -44,7 +29,7 @@ function serialize({
 }: ExampleDraft): [string, string | null] {
   const pairs = Object.entries(tags).sort(([a], [b]) => (a < b ? -1 : 1));
   return [
-    JSON.stringify({ question, references, choices, solution }),
+    wellFormedJson({ question, references, choices, solution }),
     pairs.length > 0 ? JSON.stringify(Object.fromEntries(pairs)) : null,
   ];
 }
@@ -54,8 +39,9 @@ export async function storeExamples(
   transaction: EntityManager,
   datasetId: string,
   source: ExampleSource,
+  givenType: AnswerType | null,
 ): Promise<Contents> {
-  const survey = new AnswerTypeSurvey(source.answerType);
+  const survey = new AnswerTypeSurvey(givenType, source.answerType);
   const problems = new Problems();
   const contentHash = createHash('sha256');
   const ownKeyHash = createHash('sha256');
@@ -66,9 +52,8 @@ export async function storeExamples(
   async function* rows(): AsyncGenerator<CopyRow[]> {
     for await (const drafts of source.batches) {
       const batch: [string, number, string, string, string | null][] = [];
-      for (const draft of drafts) {
-        const problem = 'problem' in draft ? draft.problem : problemOf(draft);
-        if (problem) problems.add({ where: draft.where, problem });
+      for (const draft of drafts.map(checkDraft)) {
+        if ('problem' in draft) problems.add(draft);
         if (problems.count > 0 || 'problem' in draft) continue;
         survey.add(draft);
         hasOwnKeys ||= draft.key !== null;
@@ -118,7 +103,7 @@ async function settleKeys(
   );
   if (!repeated) return null;
   const fact = `More than one example has the key ${quote(repeated.key)}`;
-  if (source.onRepeatedKey === 'refuse') throw invalid('source', `${fact}. Give each its own, or leave them all out.`);
+  if (source.refusesRepeatedKeys) throw invalid('source', `${fact}. Give each its own, or leave them all out.`);
   await transaction.query('UPDATE example SET key = position WHERE dataset_id = $1', [datasetId]);
   return { code: 'KEYS_ARE_POSITIONS', message: `${fact}, so all examples are keyed by their position from 0.` };
 }

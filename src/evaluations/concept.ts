@@ -5,16 +5,33 @@ import type { JobHandler } from '../platform/queue/job.ts';
 import { visibleEvaluation } from './evaluation-scope.ts';
 import { Evaluation, EVALUATION_PREFIX } from './evaluation.ts';
 import { EvaluationsResolver } from './evaluations.resolver.ts';
+import { resultsExportRoute } from './export.route.ts';
 import { chunkHandler } from './jobs/chunk.job.ts';
 import { finishHandler } from './jobs/finish.job.ts';
 import { prepareHandler } from './jobs/prepare.job.ts';
+import { PredictionsResolver } from './predictions/predictions.resolver.ts';
+import {
+  EvaluationRescoringResolver,
+  RescoringResolver,
+  ResultChangeResolver,
+} from './rescoring/rescoring.resolver.ts';
+import { Rescoring, ResultChange } from './rescoring/rescoring.ts';
 import { resultById } from './result-store.ts';
 import { Result, RESULT_PREFIX } from './result.ts';
 import { EvaluationResultsResolver, ResultsResolver } from './results.resolver.ts';
 
 export const evaluations: Concept = {
-  entities: [Evaluation, Result],
-  resolvers: [EvaluationsResolver, EvaluationResultsResolver, ResultsResolver],
+  entities: [Evaluation, Result, Rescoring, ResultChange],
+  resolvers: [
+    EvaluationsResolver,
+    EvaluationResultsResolver,
+    ResultsResolver,
+    PredictionsResolver,
+    EvaluationRescoringResolver,
+    RescoringResolver,
+    ResultChangeResolver,
+  ],
+  routes: resultsExportRoute,
   nodes: { [EVALUATION_PREFIX]: visibleEvaluation, [RESULT_PREFIX]: resultById },
 };
 

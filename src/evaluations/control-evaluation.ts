@@ -34,7 +34,7 @@ export async function resumeEvaluation(context: TeamContext, evaluationId: strin
     if (!model) throw wrongStatus('Its model was deleted. Register it again and start a new evaluation.');
     if (model.source.kind === 'ENDPOINT' && wouldMixModels(evaluation, endpointPin(model)))
       throw wrongStatus(MODEL_CHANGED);
-    await become(transaction, evaluation, 'QUEUED');
+    await become(transaction, evaluation, 'QUEUED', { resumptions: evaluation.resumptions + 1 });
     await enqueuePreparation(transaction, id);
     return evaluation;
   });

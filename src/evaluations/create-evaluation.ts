@@ -3,9 +3,10 @@ import type { EntityManager } from 'typeorm';
 import { scorerVersion } from '../../evaluators/score-episode.ts';
 import type { Dataset } from '../datasets/dataset.ts';
 import type { Model } from '../models/model.ts';
+import { bulkTransaction } from '../platform/database/bulk.ts';
 import { isUniqueViolation } from '../platform/database/database.ts';
 import { notify } from '../platform/database/notifications.ts';
-import { digestOf } from '../platform/digest.ts';
+import { digestOfOptions } from '../platform/digest.ts';
 import { UserError } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { newId } from '../platform/ids.ts';
@@ -18,11 +19,17 @@ export interface Plan extends Pick<Evaluation, 'settings' | 'prompt' | 'seed'> {
   model: Model;
   /** The examples to cover, ascending. */
   positions: Int32Array;
+  /** Whether `begin` does all of the work, and may take long. */
+  isBulk?: boolean;
   /** Gives the new evaluation its work, in the transaction that creates it. */
   begin(transaction: EntityManager, evaluationId: string): Promise<void>;
 }
 
-export function selectionDigest(positions: Int32Array): string {
+export function allPositions({ exampleCount }: Dataset): Int32Array {
+  return new Int32Array(exampleCount).map((_, position) => position);
+}
+
+function selectionDigest(positions: Int32Array): string {
   return createHash('sha256').update(positions).digest('hex');
 }
 
@@ -33,7 +40,7 @@ export async function createEvaluation(
   makePlan: () => Promise<Plan>,
 ): Promise<Evaluation> {
   const idempotencyKey = requireText('idempotencyKey', input.idempotencyKey ?? '', 255) || null;
-  const inputDigest = digestOf(input);
+  const inputDigest = digestOfOptions(input);
 
   async function earlier(): Promise<Evaluation | null> {
     const found = idempotencyKey ? await database.manager.findOneBy(Evaluation, { teamId, idempotencyKey }) : null;
@@ -46,7 +53,7 @@ export async function createEvaluation(
     const plan = await makePlan();
     const { dataset, settings, prompt, seed, positions } = plan;
     const id = newId(EVALUATION_PREFIX);
-    return database.transaction(async (transaction) => {
+    async function store(transaction: EntityManager): Promise<Evaluation> {
       await transaction.insert(Evaluation, {
         id,
         teamId,
@@ -57,7 +64,7 @@ export async function createEvaluation(
         seed,
         idempotencyKey,
         inputDigest,
-        settingsDigest: digestOf(settings),
+        settingsDigest: digestOfOptions(settings),
         selectionDigest: selectionDigest(positions),
         scorerVersion: scorerVersion(dataset.answerType),
         status: 'QUEUED',
@@ -66,7 +73,8 @@ export async function createEvaluation(
       await plan.begin(transaction, id);
       await notify(transaction, evaluationsTopic(dataset.id));
       return transaction.findOneByOrFail(Evaluation, { id });
-    });
+    }
+    return plan.isBulk ? bulkTransaction(database, store) : database.transaction(store);
   }
 
   try {

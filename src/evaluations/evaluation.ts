@@ -54,14 +54,15 @@ export class Evaluation {
   @Column('text')
   modelId!: string;
 
-  @Column('json')
-  settings!: Settings;
+  /** Null, like the prompt, for submitted predictions. */
+  @Column('json', { nullable: true })
+  settings!: Settings | null;
 
   @Column('text')
   settingsDigest!: string;
 
-  @Column('json', { select: false })
-  prompt!: Prompt;
+  @Column('json', { nullable: true, select: false })
+  prompt!: Prompt | null;
 
   @Column('integer')
   @NonNull(() => Int, 'Seeds the sampling and the choice of shots.')
@@ -89,6 +90,10 @@ export class Evaluation {
 
   @Column('text', { nullable: true })
   reason!: string | null;
+
+  /** Tells a job that began before the last resumption that its findings are stale. */
+  @Column('integer')
+  resumptions!: number;
 
   @Column('integer')
   total!: number;
@@ -137,7 +142,12 @@ export class Evaluation {
 
   @NonNull(() => String, 'Its strategy and settings in a few words.')
   label(): string {
-    return labelOf(this.settings);
+    return this.settings ? labelOf(this.settings) : 'submitted predictions';
+  }
+
+  @NonNull(() => Boolean, 'Scored from submitted predictions, not from calls that the service made.')
+  selfReported(): boolean {
+    return this.settings === null;
   }
 
   @NonNull(() => Progress, 'In examples.')
@@ -150,3 +160,6 @@ export class Evaluation {
     return this;
   }
 }
+
+/** An evaluation whose calls the service makes. */
+export type LiveEvaluation = Evaluation & { settings: Settings; prompt: Prompt };

@@ -1,6 +1,7 @@
 import { Arg, Args, ArgsType, Ctx, ID, Mutation, Query, Resolver, Root, Subscription } from 'type-graphql';
 import { Dataset, datasetScope } from '../datasets/dataset.ts';
 import { Model, modelScope } from '../models/model.ts';
+import { digestOf } from '../platform/digest.ts';
 import { notFound } from '../platform/errors.ts';
 import { Access } from '../platform/graphql/access.ts';
 import { type Connection, defineConnection, newestFirst, PageArgs } from '../platform/graphql/connection.ts';
@@ -44,7 +45,12 @@ const ResumeEvaluationPayload = definePayload('resumeEvaluation', {
 async function watchEvaluation(context: Context, id: string): Promise<AsyncIterable<Evaluation>> {
   const read = (): Promise<Evaluation | null> => visibleEvaluation(context, id);
   if (!(await read())) throw notFound('id', 'evaluation', id);
-  return watch(context, [statusTopic(id), progressTopic(id), NAMED_TOPIC], read, ({ status }) => hasEnded(status));
+  return watch<Evaluation>(context, {
+    topics: [statusTopic(id), progressTopic(id), NAMED_TOPIC],
+    read,
+    versionOf: digestOf,
+    isLast: ({ status }) => hasEnded(status),
+  });
 }
 
 @Resolver(() => Evaluation)

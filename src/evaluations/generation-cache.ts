@@ -1,10 +1,10 @@
 import DataLoader from 'dataloader';
-import type { EntityManager } from 'typeorm';
 import type { Reply } from '../../evaluators/conversation.ts';
 import type { Completion } from '../models/chat/completion.ts';
 import type { ChatRequest } from '../models/chat/request.ts';
 import type { Queryable } from '../platform/database/database.ts';
 import { digestOf } from '../platform/digest.ts';
+import type { Evaluation } from './evaluation.ts';
 
 /** What tells apart the replies to one request, unless it is greedy. */
 export type Draw = [exampleKey: string, seed: number, sample: number] | null;
@@ -27,17 +27,22 @@ export function generationDigest(teamId: string, modelIdentity: string, request:
 }
 
 export async function insertGenerations(
-  transaction: EntityManager,
-  teamId: string,
-  generations: Generation[],
+  database: Queryable,
+  { teamId, modelId, pin }: Evaluation,
+  made: Generation[],
 ): Promise<void> {
-  await transaction.query(
+  // A refusal is not cached: the server may be given a longer context tomorrow.
+  const generations = made.filter(({ isRefusal }) => !isRefusal);
+  if (generations.length === 0) return;
+  await database.query(
     // In one order, so that two workers that store the same generations cannot deadlock.
-    `INSERT INTO generation (team_id, digest, parameters, reply, prompt_tokens, completion_tokens)
-     SELECT $1, * FROM unnest($2::uuid[], $3::json[], $4::json[], $5::integer[], $6::integer[]) ORDER BY 2
+    `INSERT INTO generation (team_id, model_id, model_identity, digest, parameters, reply, prompt_tokens, completion_tokens)
+     SELECT $1, $2, $3, * FROM unnest($4::uuid[], $5::json[], $6::json[], $7::integer[], $8::integer[]) ORDER BY 4
      ON CONFLICT DO NOTHING`,
     [
       teamId,
+      modelId,
+      pin!.identity,
       generations.map(({ digest }) => digest),
       generations.map(({ parameters }) => JSON.stringify(parameters)),
       generations.map(({ reply }) => JSON.stringify(reply)),

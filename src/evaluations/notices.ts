@@ -7,7 +7,11 @@ import type { OutcomeCount } from './metric.ts';
 const UNSCORED: [outcome: Outcome, leastShare: number, what: string][] = [
   ['REJECTED', 0, 'were rejected as too long or filtered, and count as wrong. Their results say why.'],
   ['TRUNCATED', 0, 'met the token limit before an answer, and count as wrong. A higher maxTokens may help.'],
-  ['NO_ANSWER', 0.1, 'gave no answer that could be read, and count as wrong. Shots may teach the model the form.'],
+  [
+    'NO_ANSWER',
+    0.1,
+    'gave no answer that could be read, and count as wrong. Ask the model to end with "The answer is".',
+  ],
 ];
 
 /** Below this, equal replies under two seeds may well be chance. */
@@ -25,6 +29,7 @@ export async function noticesFor(
       ? [{ code: `SOME_${code}`, message: `${count} of ${evaluation.total} examples ${what}` }]
       : [];
   });
+  notices.unshift(...evaluation.notices.filter(({ code }) => code === 'MISSING_PREDICTIONS'));
   if (evaluation.sampling?.temperature === null) {
     const message =
       'The endpoint takes no temperature and samples as it sees fit, so another seed may score otherwise.';

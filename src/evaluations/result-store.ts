@@ -1,13 +1,11 @@
 import type { EntityManager } from 'typeorm';
-import type { Outcome } from '../../evaluators/answers/score-reply.ts';
 import type { Episode } from '../../evaluators/conversation.ts';
 import type { EpisodeScore } from '../../evaluators/score-episode.ts';
 import type { Queryable } from '../platform/database/database.ts';
 import { inBatches, selectAs } from '../platform/database/rows.ts';
 import type { Context } from '../platform/graphql/context.ts';
-import { childLoader } from '../platform/graphql/loader.ts';
+import { childLoader, pageLoader } from '../platform/graphql/loader.ts';
 import { parseChildId } from '../platform/ids.ts';
-import { toStorable } from '../platform/text.ts';
 import { visibleEvaluation } from './evaluation-scope.ts';
 import { Result } from './result.ts';
 
@@ -23,6 +21,26 @@ const COLUMNS = 'evaluation_id AS "evaluationId", position, outcome, answer, obs
 const WANTED =
   'JOIN unnest($1::text[], $2::integer[]) wanted (evaluation_id, position) USING (evaluation_id, position)';
 
+type Scored = Pick<NewResult, 'position' | 'score'>;
+
+function scoreColumns(results: Scored[]): unknown[] {
+  return [
+    results.map(({ position }) => position),
+    results.map(({ score }) => score.outcome),
+    results.map(({ score }) => score.answer),
+    results.map(({ score }) => JSON.stringify(score.observations)),
+  ];
+}
+
+export async function updateScores(transaction: EntityManager, evaluationId: string, results: Scored[]): Promise<void> {
+  await transaction.query(
+    `UPDATE result SET outcome = new.outcome, answer = new.answer, observations = new.observations
+     FROM unnest($2::integer[], $3::text[], $4::text[], $5::json[]) AS new (position, outcome, answer, observations)
+     WHERE evaluation_id = $1 AND result.position = new.position`,
+    [evaluationId, ...scoreColumns(results)],
+  );
+}
+
 /** Returns the positions that were new. A job that runs twice leaves the first result in place. */
 export async function insertResults(
   transaction: EntityManager,
@@ -37,10 +55,7 @@ export async function insertResults(
      ON CONFLICT DO NOTHING RETURNING position`,
     [
       evaluationId,
-      results.map(({ position }) => position),
-      results.map(({ score }) => score.outcome),
-      results.map(({ score }) => score.answer && toStorable(score.answer)),
-      results.map(({ score }) => JSON.stringify(score.observations)),
+      ...scoreColumns(results),
       results.map(({ episode }) => JSON.stringify(episode)),
       results.map(({ generations }) => `{${generations.join()}}`),
     ],
@@ -48,20 +63,15 @@ export async function insertResults(
   return new Set(inserted.map(({ position }) => position));
 }
 
-export function resultsAfter(
-  database: Queryable,
-  evaluationId: string,
-  after: number,
-  count: number,
-  outcome: Outcome | null = null,
-): Promise<Result[]> {
-  const sql = `SELECT ${COLUMNS} FROM result WHERE evaluation_id = $1 AND position > $2 AND ($4::text IS NULL OR outcome = $4)
-               ORDER BY position LIMIT $3`;
-  return selectAs(database, Result, sql, [evaluationId, after, count, outcome]);
-}
+export const uncheckedResultPage = pageLoader(
+  Result,
+  `SELECT ${COLUMNS} FROM result
+   WHERE evaluation_id = page.parent_id AND position > page.after AND (page.filter IS NULL OR outcome = page.filter)`,
+);
 
 export function allResults(database: Queryable, evaluationId: string): AsyncGenerator<Result[]> {
-  return inBatches((after) => resultsAfter(database, evaluationId, after, 5000));
+  const sql = `SELECT ${COLUMNS} FROM result WHERE evaluation_id = $1 AND position > $2 ORDER BY position LIMIT 5000`;
+  return inBatches((after) => selectAs(database, Result, sql, [evaluationId, after]));
 }
 
 export const uncheckedResult = childLoader<Result>(

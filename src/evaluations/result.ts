@@ -1,6 +1,7 @@
 import { Arg, Float, ObjectType } from 'type-graphql';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Outcome } from '../../evaluators/answers/score-reply.ts';
+import type { Observation } from '../../evaluators/metrics/metric.ts';
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
 import type { EpisodeScore } from '../../evaluators/score-episode.ts';
 import { Nullable } from '../platform/graphql/decorators.ts';
@@ -38,7 +39,10 @@ export class Result {
 
   @Nullable(() => Float, "This example's own score. Null where the metric does not apply to it.")
   score(@Arg('metric', () => MetricNameEnum, { description: 'Which score.' }) metric: MetricName): number | null {
-    const [numerator = 0, denominator = 0] = this.observations[metric] ?? [];
-    return denominator > 0 ? numerator / denominator : null;
+    return scoreOf(this.observations[metric]);
   }
+}
+
+export function scoreOf([numerator, denominator]: Observation = [0, 0]): number | null {
+  return denominator > 0 ? numerator / denominator : null;
 }

@@ -1,17 +1,19 @@
-import { Args, ArgsType, Ctx, Resolver, Root } from 'type-graphql';
+import { Arg, Args, ArgsType, Ctx, Resolver, Root } from 'type-graphql';
 import type { Outcome } from '../../evaluators/answers/score-reply.ts';
 import type { Episode, Message } from '../../evaluators/conversation.ts';
 import { linkedExample } from '../datasets/example-store.ts';
 import { Example } from '../datasets/example.ts';
 import { MessageType } from '../datasets/message.ts';
+import { ExportArgs, exportPath } from '../files/export.ts';
 import { byPosition, type Connection, defineConnection, PageArgs, paginate } from '../platform/graphql/connection.ts';
 import type { Context } from '../platform/graphql/context.ts';
 import { Nullable, Resolves, ResolvesNullable } from '../platform/graphql/decorators.ts';
 import { uncheckedEvaluation } from './evaluation-scope.ts';
 import { Evaluation } from './evaluation.ts';
 import { OutcomeEnum } from './metric.ts';
-import { resultsAfter, uncheckedEpisode } from './result-store.ts';
+import { uncheckedEpisode, uncheckedResultPage } from './result-store.ts';
 import { Result } from './result.ts';
+import { Slice, slicesOf } from './slices.ts';
 import { transcriptFilter } from './transcript.ts';
 
 @ArgsType()
@@ -28,11 +30,28 @@ export class EvaluationResultsResolver {
   results(
     @Root() { id }: Evaluation,
     @Args(() => ResultListArgs) args: ResultListArgs,
-    @Ctx() { database }: Context,
+    @Ctx() context: Context,
   ): Promise<Connection<Result>> {
     return paginate<Result, number>(args, byPosition, (after, count) =>
-      resultsAfter(database, id, after ?? -1, count, args.outcome),
+      uncheckedResultPage(context, [id, after ?? -1, count, args.outcome]),
     );
+  }
+
+  @Resolves(
+    () => [Slice],
+    'Its metrics for each value of a tag, the most frequent first. Empty until it has succeeded.',
+  )
+  slices(
+    @Root() evaluation: Evaluation,
+    @Arg('tag', () => String, { description: "A tag's name; see `Dataset.tags`." }) tag: string,
+    @Ctx() context: Context,
+  ): Promise<Slice[]> {
+    return slicesOf(context, evaluation, tag);
+  }
+
+  @Resolves(() => String, 'The path from which a GET, with the same key, streams its results.')
+  exportPath(@Root() { id }: Evaluation, @Args(() => ExportArgs) { format }: ExportArgs): string {
+    return exportPath('evaluations', id, format);
   }
 }
 

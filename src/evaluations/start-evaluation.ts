@@ -3,11 +3,11 @@ import { strategies, type StrategyName } from '../../evaluators/strategies/regis
 import type { Strategy } from '../../evaluators/strategies/strategy.ts';
 import { type Dataset, datasetScope } from '../datasets/dataset.ts';
 import type { Sampling } from '../models/chat/request.ts';
-import { type Model, modelScope } from '../models/model.ts';
+import { type CallableModel, requireCallable } from '../models/model.ts';
 import { profileOf } from '../models/source.ts';
 import { invalid, requireBetween } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
-import { createEvaluation, type Plan } from './create-evaluation.ts';
+import { allPositions, createEvaluation, type Plan } from './create-evaluation.ts';
 import type { Evaluation } from './evaluation.ts';
 import type { PromptInput, SamplingInput, StartEvaluationInput } from './evaluations.inputs.ts';
 import { freezePrompt } from './freeze-prompt.ts';
@@ -16,7 +16,7 @@ import { enqueuePreparation } from './jobs/kinds.ts';
 
 const REASONING_MAX_TOKENS = 16_384;
 
-function samplingFor(strategy: Strategy, model: Model, input: SamplingInput): Sampling {
+function samplingFor(strategy: Strategy, model: CallableModel, input: SamplingInput): Sampling {
   const maxTokens = profileOf(model.source).isReasoning ? REASONING_MAX_TOKENS : strategy.maxTokens;
   return {
     temperature: requireBetween('sampling.temperature', input.temperature ?? strategy.temperature, 0, 2),
@@ -25,14 +25,15 @@ function samplingFor(strategy: Strategy, model: Model, input: SamplingInput): Sa
   };
 }
 
-function selectPositions({ exampleCount }: Dataset, shots: number[], input: StartEvaluationInput): Int32Array {
+function selectPositions(dataset: Dataset, shots: number[], input: StartEvaluationInput): Int32Array {
+  const { exampleCount } = dataset;
   const limit = input.limit ?? exampleCount;
   if (limit < 1) throw invalid('limit', 'limit must be 1 or more. Leave it out for all examples.');
   const taken = new Set(shots);
   const drawn =
     limit < exampleCount
       ? Int32Array.from(sampleIndexes(exampleCount, limit + taken.size, input.limitSeed ?? input.seed))
-      : new Int32Array(exampleCount).map((_, position) => position);
+      : allPositions(dataset);
   const positions = drawn.filter((position) => !taken.has(position)).slice(0, limit);
   if (positions.length === 0) throw invalid('strategy', 'Every example is a shot, so none is left to evaluate.');
   return positions.sort();
@@ -40,7 +41,7 @@ function selectPositions({ exampleCount }: Dataset, shots: number[], input: Star
 
 async function plan(context: TeamContext, input: StartEvaluationInput): Promise<Plan> {
   const dataset = await datasetScope.require(context, 'datasetId', input.datasetId);
-  const model = await modelScope.requireOwn(context, 'modelId', input.modelId);
+  const model = await requireCallable(context, 'modelId', input.modelId);
   const [name, promptInput] = Object.entries(input.strategy ?? { chainOfThought: { shots: 0 } })[0] as [
     StrategyName,
     PromptInput,

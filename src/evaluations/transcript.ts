@@ -1,4 +1,4 @@
-import type { Message } from '../../evaluators/conversation.ts';
+import { type Message, withReasoningApart } from '../../evaluators/conversation.ts';
 import { datasetScope } from '../datasets/dataset.ts';
 import type { Context } from '../platform/graphql/context.ts';
 import type { Evaluation } from './evaluation.ts';
@@ -8,10 +8,10 @@ export async function transcriptFilter(
   context: Context,
   evaluation: Evaluation,
 ): Promise<(messages: Message[]) => Message[]> {
-  const { shotsDatasetId } = evaluation.settings.prompt;
+  const shotsDatasetId = evaluation.settings?.prompt.shotsDatasetId;
   const seesShots =
     !shotsDatasetId ||
     evaluation.teamId === context.caller?.teamId ||
     (await datasetScope.linked(context, shotsDatasetId));
-  return (messages) => (seesShots ? messages : messages.filter(({ isShot }) => !isShot));
+  return (messages) => messages.filter(({ isShot }) => seesShots || !isShot).map(withReasoningApart);
 }

@@ -1,8 +1,9 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import type { EntityManager } from 'typeorm';
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
 import type { Observations } from '../../evaluators/statistics/observations.ts';
 import { loader } from '../platform/graphql/loader.ts';
+import { indexInSorted } from '../platform/sorted.ts';
 
 /** One metric's observations over a whole evaluation, so that tests and leaderboards never read results. */
 export interface Vector extends Observations {
@@ -26,17 +27,22 @@ export function emptyVector(length: number): Vector {
   return viewOf(new ArrayBuffer(length * BYTES_PER_EXAMPLE));
 }
 
-/** The stored format: the four little-endian arrays of `viewOf`, each position as a step from the last, deflated. */
+/** Where these positions stand in the vector, less those that it does not cover. */
+export function slotsOf(vector: Vector, positions: ArrayLike<number>): number[] {
+  return Array.from(positions, (position) => indexInSorted(vector.positions, position)).filter((slot) => slot >= 0);
+}
+
+/** The stored format: gzip of the four little-endian arrays of `viewOf`, each position as a step from the last. */
 function encode({ numerators, denominators, positions, classes }: Vector): Buffer {
   const steps = positions.map((position, index) => position - (positions[index - 1] ?? 0));
   const arrays = [numerators, denominators, steps, classes];
-  return deflateRawSync(
+  return gzipSync(
     Buffer.concat(arrays.map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength))),
   );
 }
 
 function decode(stored: Buffer): Vector {
-  const vector = viewOf(new Uint8Array(inflateRawSync(stored, { chunkSize: 2 ** 18 })).buffer);
+  const vector = viewOf(new Uint8Array(gunzipSync(stored, { chunkSize: 2 ** 18 })).buffer);
   const { positions } = vector;
   for (let index = 1; index < positions.length; index++) positions[index]! += positions[index - 1]!;
   return vector;

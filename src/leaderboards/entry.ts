@@ -9,11 +9,14 @@ import { Model, modelScope } from '../models/model.ts';
 import type { Context } from '../platform/graphql/context.ts';
 import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
 import { Notice } from '../platform/graphql/notice.ts';
-import { type Grid, pooled, samplesOf } from './pooling.ts';
+import type { Grid, Pooling } from './pooling.ts';
 
 @ObjectType({ description: "An entry's figures on one dataset, its seeds pooled." })
 class DatasetMetrics {
-  constructor(private readonly seeds: Evaluation[]) {}
+  constructor(
+    private readonly seeds: Evaluation[],
+    private readonly pooling: Pooling,
+  ) {}
 
   @Nullable(() => Dataset, 'The dataset.')
   dataset(@Ctx() context: Context): Promise<Dataset | null> {
@@ -21,8 +24,8 @@ class DatasetMetrics {
   }
 
   @NonNull(() => [Metric], 'Every metric that it has there.')
-  async metrics(@Ctx() context: Context): Promise<Metric[]> {
-    const found = await Promise.all(this.seeds[0]!.metrics.map(({ name }) => pooled(context, [this.seeds], name)));
+  async metrics(): Promise<Metric[]> {
+    const found = await Promise.all(this.seeds[0]!.metrics.map(({ name }) => this.pooling.metric([this.seeds], name)));
     return found.filter((metric) => metric !== null);
   }
 }
@@ -53,6 +56,7 @@ export class LeaderboardEntry {
   /** Identifies the entry within its leaderboard. */
   key!: string;
   grid!: Grid;
+  pooling!: Pooling;
   /** Tests the whole leaderboard in pairs, once, when first asked. */
   range!: () => Promise<RankRange>;
 
@@ -71,9 +75,14 @@ export class LeaderboardEntry {
     return modelScope.linked(context, this.grid[0]![0]!.modelId);
   }
 
+  @NonNull(() => Boolean, 'Scored from submitted predictions, not from calls that the service made.')
+  selfReported(): boolean {
+    return this.grid[0]![0]!.selfReported();
+  }
+
   @NonNull(() => [DatasetMetrics], 'A column for each dataset, in the order asked for.')
   byDataset(): DatasetMetrics[] {
-    return this.grid.map((seeds) => new DatasetMetrics(seeds));
+    return this.grid.map((seeds) => new DatasetMetrics(seeds, this.pooling));
   }
 
   @NonNull(() => [Evaluation], 'The evaluations that it stands on.')
@@ -81,7 +90,10 @@ export class LeaderboardEntry {
     return this.grid.flat();
   }
 
-  @NonNull(() => [OutcomeCount], 'How their examples ended, such as the truncated and the unanswered shares.')
+  @NonNull(
+    () => [OutcomeCount],
+    'How all of their examples ended, whatever the `tag`: the truncated and unanswered shares among them.',
+  )
   outcomes(): OutcomeCount[] {
     return countOutcomes(this.evaluations().flatMap(({ outcomes }) => outcomes));
   }
@@ -96,13 +108,13 @@ export class LeaderboardEntry {
   }
 
   @Nullable(() => SeedSpread, 'Null with fewer than two seeds.')
-  async seedSpread(@Ctx() context: Context): Promise<SeedSpread | null> {
+  async seedSpread(): Promise<SeedSpread | null> {
     const seeds = this.grid[0]!.map(({ seed }) => seed).filter((seed) =>
       this.grid.every((row) => row.some((it) => it.seed === seed)),
     );
     if (seeds.length < 2) return null;
     const common = this.grid.map((row) => row.filter(({ seed }) => seeds.includes(seed)));
-    const spread = seedSpread(await samplesOf(context, common, this.score.name), metrics[this.score.name].estimand);
+    const spread = seedSpread(await this.pooling.samples(common, this.score.name), metrics[this.score.name].estimand);
     return spread && { seeds, ...spread };
   }
 }

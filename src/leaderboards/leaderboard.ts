@@ -1,17 +1,19 @@
 import { Args, ArgsType, Ctx, ID, ObjectType } from 'type-graphql';
-import type { MetricName } from '../../evaluators/metrics/registry.ts';
-import { Dataset, datasetScope } from '../datasets/dataset.ts';
-import { visibleEvaluations } from '../evaluations/evaluation-scope.ts';
+import { METRIC_NAMES, type MetricName } from '../../evaluators/metrics/registry.ts';
+import { Dataset } from '../datasets/dataset.ts';
+import { TagInput } from '../datasets/datasets.inputs.ts';
+import { positionsByTag } from '../datasets/tags.ts';
+import type { Evaluation } from '../evaluations/evaluation.ts';
 import { MetricNameEnum } from '../evaluations/metric.ts';
-import { quote, UserError } from '../platform/errors.ts';
+import { UserError } from '../platform/errors.ts';
 import { type Connection, defineConnection, type Keyset, PageArgs, paginate } from '../platform/graphql/connection.ts';
 import type { Context } from '../platform/graphql/context.ts';
 import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
+import { candidatesOn } from './candidates.ts';
 import { decideEligibility, type Eligibility, Exclusion } from './eligibility.ts';
 import { LeaderboardEntry } from './entry.ts';
+import { Pooling } from './pooling.ts';
 import { comparePlaces, type Place, placeOf, rankEntries } from './rank-entries.ts';
-
-const MAX_DATASETS = 100;
 
 @ArgsType()
 export class LeaderboardArgs {
@@ -27,7 +29,12 @@ export class LeaderboardArgs {
       'evaluation covers it, and otherwise the sample that most entries share.',
   )
   sameExamplesAs?: string[] | null;
+
+  @Nullable(() => TagInput, 'Rank on the examples with this tag alone.')
+  tag?: TagInput | null;
 }
+
+type View = Omit<LeaderboardArgs, 'datasetIds'>;
 
 const EntryConnection = defineConnection(LeaderboardEntry);
 const ExclusionConnection = defineConnection(Exclusion);
@@ -51,41 +58,57 @@ export class Leaderboard {
   @NonNull(() => MetricNameEnum, 'What it ranks by.')
   metric!: MetricName;
 
-  eligibility!: Eligibility;
+  view!: View;
+
+  static on(datasets: Dataset[], view: View): Leaderboard {
+    return Object.assign(new Leaderboard(), { datasets, metric: view.metric, view });
+  }
+
+  @NonNull(() => [MetricNameEnum], 'The metrics that its evaluations have, and that it could rank by.')
+  async availableMetrics(@Ctx() context: Context): Promise<MetricName[]> {
+    const found = new Set((await this.candidates(context)).flatMap(({ metrics }) => metrics.map(({ name }) => name)));
+    return METRIC_NAMES.filter((name) => found.has(name));
+  }
 
   @NonNull(() => EntryConnection, 'Best first.')
   entries(@Args(() => PageArgs) page: PageArgs, @Ctx() context: Context): Promise<Connection<LeaderboardEntry>> {
     return paginate(page, byPlace, async (after) => {
-      const entries = await rankEntries(context, this.eligibility.entries, this.metric);
-      return entries.filter((entry) => !after || comparePlaces(placeOf(entry), after) > 0);
+      const [{ entries }, slice] = await Promise.all([this.eligibility(context), this.slice(context)]);
+      const ranked = await rankEntries(new Pooling(context, slice), entries, this.metric);
+      return ranked.filter((entry) => !after || comparePlaces(placeOf(entry), after) > 0);
     });
   }
 
   @NonNull(() => ExclusionConnection, 'Every other evaluation on these datasets, with the reason. Newest first.')
-  exclusions(@Args(() => PageArgs) page: PageArgs): Promise<Connection<Exclusion>> {
-    return paginate(page, byEvaluation, (after) =>
-      this.eligibility.exclusions.filter(({ evaluation }) => !after || evaluation.id < after),
+  exclusions(@Args(() => PageArgs) page: PageArgs, @Ctx() context: Context): Promise<Connection<Exclusion>> {
+    return paginate(page, byEvaluation, async (after) =>
+      (await this.eligibility(context)).exclusions.filter(({ evaluation }) => !after || evaluation.id < after),
     );
   }
-}
 
-/** Null if the caller may not see one of the datasets. */
-export async function loadLeaderboard(context: Context, args: LeaderboardArgs): Promise<Leaderboard | null> {
-  const datasetIds = [...new Set(args.datasetIds)];
-  if (datasetIds.length === 0 || datasetIds.length > MAX_DATASETS) {
-    throw new UserError('INVALID', `A leaderboard needs 1 to ${MAX_DATASETS} datasets.`);
+  async candidates(context: Context): Promise<Evaluation[]> {
+    return (await Promise.all(this.datasets.map(({ id }) => candidatesOn(context, id)))).flat();
   }
-  const datasets = await Promise.all(datasetIds.map((id) => datasetScope.visible(context, id)));
-  if (!datasets.every((dataset) => dataset !== null)) return null;
 
-  const evaluations = await visibleEvaluations(context)
-    .andWhere('evaluation.dataset_id = ANY (:datasetIds) AND model.deleted_at IS NULL', { datasetIds })
-    .orderBy('evaluation.id', 'DESC')
-    .getMany();
-  const sameExamplesAs = args.sameExamplesAs ?? [];
-  const stranger = sameExamplesAs.find((id) => !evaluations.some((evaluation) => evaluation.id === id));
-  if (stranger !== undefined)
-    throw new UserError('NOT_FOUND', `${quote(stranger)} is no evaluation on these datasets.`);
-  const eligibility = decideEligibility(datasets, args.metric, evaluations, sameExamplesAs);
-  return Object.assign(new Leaderboard(), { datasets, metric: args.metric, eligibility });
+  private async eligibility(context: Context): Promise<Eligibility> {
+    return decideEligibility(
+      this.datasets,
+      this.metric,
+      await this.candidates(context),
+      this.view.sameExamplesAs ?? [],
+    );
+  }
+
+  private async slice({ database }: Context): Promise<Map<string, number[]> | null> {
+    const { tag } = this.view;
+    if (!tag) return null;
+    const found = await Promise.all(this.datasets.map(({ id }) => positionsByTag(database, id, tag.name, tag.value)));
+    const lacking = this.datasets.find((_, index) => found[index]!.length === 0);
+    if (lacking)
+      throw new UserError(
+        'NOT_FOUND',
+        `No example of ${lacking.name} has that tag. Dataset.tags lists those that it has.`,
+      );
+    return new Map(this.datasets.map(({ id }, index) => [id, found[index]![0]!.positions]));
+  }
 }

@@ -1,26 +1,39 @@
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
-import type { Sample } from '../../evaluators/statistics/observations.ts';
+import { type Sample, select } from '../../evaluators/statistics/observations.ts';
 import type { Evaluation } from '../evaluations/evaluation.ts';
 import type { Metric } from '../evaluations/metric.ts';
 import { measure } from '../evaluations/summarize.ts';
-import { uncheckedVector } from '../evaluations/vectors.ts';
+import { slotsOf, uncheckedVector } from '../evaluations/vectors.ts';
 import type { Context } from '../platform/graphql/context.ts';
 
 /** An entry's evaluations: for each dataset, one for each seed. All of a dataset's cover the same examples. */
 export type Grid = Evaluation[][];
 
-export function samplesOf(context: Context, grid: Grid, metric: MetricName): Promise<Sample[]> {
-  return Promise.all(
-    grid.map(async (seeds) => {
-      const vectors = await Promise.all(seeds.map(({ id }) => uncheckedVector(context, [id, metric])));
-      return { runs: vectors.filter((vector) => vector !== null) };
-    }),
-  );
-}
+/** Pools an entry's seeds and datasets, over all of their examples or over a slice. */
+export class Pooling {
+  constructor(
+    private readonly context: Context,
+    /** For each dataset's id, the positions of the slice. */
+    private readonly slice: Map<string, number[]> | null,
+  ) {}
 
-/** The metric over all seeds and datasets. A lone evaluation's is the one that it stored. */
-export async function pooled(context: Context, grid: Grid, metric: MetricName): Promise<Metric | null> {
-  const [only, ...others] = grid.flat();
-  if (others.length === 0) return only!.metrics.find(({ name }) => name === metric) ?? null;
-  return measure(metric, await samplesOf(context, grid, metric));
+  samples(grid: Grid, metric: MetricName): Promise<Sample[]> {
+    return Promise.all(
+      grid.map(async (seeds) => {
+        const found = await Promise.all(seeds.map(({ id }) => uncheckedVector(this.context, [id, metric])));
+        const runs = found.filter((vector) => vector !== null);
+        const positions = this.slice?.get(seeds[0]!.datasetId);
+        if (!positions || !runs[0]) return { runs };
+        const slots = slotsOf(runs[0], positions);
+        return { runs: runs.map((run) => select(run, slots)) };
+      }),
+    );
+  }
+
+  /** Null where there is no data. A lone, whole evaluation's is the one that it stored. */
+  async metric(grid: Grid, name: MetricName): Promise<Metric | null> {
+    const [only, ...others] = grid.flat();
+    if (others.length === 0 && !this.slice) return only!.metrics.find((metric) => metric.name === name) ?? null;
+    return measure(name, await this.samples(grid, name));
+  }
 }

@@ -2,10 +2,9 @@ import { type MetricName, metrics } from '../../evaluators/metrics/registry.ts';
 import { subtract } from '../../evaluators/statistics/noise.ts';
 import { type RankRange, rankRanges } from '../../evaluators/statistics/ranks.ts';
 import { digestOf } from '../platform/digest.ts';
-import type { Context } from '../platform/graphql/context.ts';
 import { groupBy } from '../platform/group-by.ts';
 import { LeaderboardEntry } from './entry.ts';
-import { type Grid, pooled, samplesOf } from './pooling.ts';
+import type { Grid, Pooling } from './pooling.ts';
 
 /** An entry's place in the order, which is also its cursor: the score with better ones lower, then the key. */
 export type Place = [number, string];
@@ -20,32 +19,22 @@ export function comparePlaces(a: Place, b: Place): number {
 
 /** Best first. */
 export async function rankEntries(
-  context: Context,
+  pooling: Pooling,
   grids: Map<string, Grid>,
   metric: MetricName,
 ): Promise<LeaderboardEntry[]> {
-  const entries = await Promise.all(
-    [...grids].map(async ([key, grid]) => {
-      const { modelId } = grid[0]![0]!;
-      const score = (await pooled(context, grid, metric))!;
-      return Object.assign(new LeaderboardEntry(), {
-        key: `${modelId} ${digestOf(key).slice(0, 16)}`,
-        grid,
-        score,
-        label: grid[0]![0]!.label(),
-      });
-    }),
-  );
+  const scores = await Promise.all([...grids.values()].map((grid) => pooling.metric(grid, metric)));
+  const entries = [...grids].flatMap(([identity, grid], index) => {
+    const [first, score] = [grid[0]![0]!, scores[index]];
+    const key = `${first.modelId} ${digestOf(identity).slice(0, 16)}`;
+    return score ? [Object.assign(new LeaderboardEntry(), { key, grid, pooling, score, label: first.label() })] : [];
+  });
   entries.sort((a, b) => comparePlaces(placeOf(a), placeOf(b)));
 
   const { estimand, higherIsBetter } = metrics[metric];
   let ranges: Promise<RankRange[]> | undefined;
   const testAll = async (): Promise<RankRange[]> =>
-    rankRanges(
-      await Promise.all(entries.map(({ grid }) => samplesOf(context, grid, metric))),
-      estimand,
-      higherIsBetter,
-    );
+    rankRanges(await Promise.all(entries.map(({ grid }) => pooling.samples(grid, metric))), estimand, higherIsBetter);
   for (const [index, entry] of entries.entries()) {
     const above = entries[index - 1];
     entry.rank = above && subtract(above.score.value, entry.score.value) === 0 ? above.rank : index + 1;

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { invalid, messageOf, quote, UserError } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
+import { hubFileUrl } from '../platform/network/hub.ts';
 import { requireText } from '../platform/text.ts';
 import type { HubSourceInput } from './models.inputs.ts';
 import type { HubSource } from './source.ts';
@@ -8,7 +9,6 @@ import type { HubSource } from './source.ts';
 /** Enough to fill a runner's batch. */
 export const HUB_CONCURRENCY = 64;
 
-const REPOSITORY = /^(?:\w[\w.-]{0,95}\/)?\w[\w.-]{0,95}$/;
 const FIELD = 'source.hub.repository';
 const PATH = ['input', ...FIELD.split('.')];
 
@@ -27,24 +27,18 @@ export async function toHubSource(
     if (input.revision) throw invalid('source.hub.revision', 'A local folder has no revisions. Leave revision out.');
     return { ...source, revision: null };
   }
-  if (!REPOSITORY.test(repository)) {
-    throw invalid(FIELD, `${quote(repository)} is neither a repository such as owner/name nor an absolute path.`);
-  }
   const revision = requireText('source.hub.revision', input.revision || 'main', 250);
-  return { ...source, revision: await resolveCommit(context.config.hubUrl, repository, revision, token) };
+  const url = hubFileUrl(context.config.hubUrl, repository, revision, 'config.json');
+  if (!url)
+    throw invalid(FIELD, `${quote(repository)} is neither a repository such as owner/name nor an absolute path.`);
+  return { ...source, revision: await resolveCommit(new URL(url), repository, revision, token) };
 }
 
 /**
  * Asks the hub which commit a revision is. It asks for a file, with this caller's token alone: that also proves their
  * right to gated weights, which a runner may already hold for another team.
  */
-async function resolveCommit(
-  hubUrl: string,
-  repository: string,
-  revision: string,
-  token: string | null,
-): Promise<string> {
-  let url = new URL(`${hubUrl.replace(/\/$/, '')}/${repository}/resolve/${encodeURIComponent(revision)}/config.json`);
+async function resolveCommit(url: URL, repository: string, revision: string, token: string | null): Promise<string> {
   const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
   for (let hops = 0; ; hops++) {
     const response = await fetch(url, {

@@ -5,7 +5,7 @@ import { ChatServer } from './chat/chat-server.ts';
 import type { Completion } from './chat/completion.ts';
 import { endpointRemedy } from './chat/refusal.ts';
 import type { ChatRequest } from './chat/request.ts';
-import type { Model } from './model.ts';
+import type { CallableModel, Model } from './model.ts';
 import { Runners } from './runner/runners.ts';
 import type { EndpointSource, HubSource } from './source.ts';
 
@@ -42,7 +42,7 @@ export class ModelGateway {
   }
 
   /** For weights this starts the runner and downloads them, where that is still to do. */
-  async pin(model: Model, signal: AbortSignal): Promise<Pin> {
+  async pin(model: CallableModel, signal: AbortSignal): Promise<Pin> {
     const { source } = model;
     if (source.kind === 'ENDPOINT') return endpointPin(model);
     const token = this.#secretOf(model);
@@ -69,13 +69,13 @@ export class ModelGateway {
   }
 
   /** The function only makes progress inside `withSlots`. */
-  connect(model: Model, pin: Pin, { halt, abort }: Signals): Complete {
+  connect(model: CallableModel, pin: Pin, { halt, abort }: Signals): Complete {
     const { slots, retrier } = this.#trafficOf(model);
     const { source } = model;
     const secret = this.#secretOf(model);
     const attempt =
       source.kind === 'HUB' ? this.#onRunner(source, secret, pin, abort) : onEndpoint(source, secret, abort);
-    return (request) => slots.run(() => retrier.run(() => attempt(request), halt), halt);
+    return (request) => slots.run(() => retrier.run(() => attempt(request), halt, true), halt);
   }
 
   stop(): Promise<void> {

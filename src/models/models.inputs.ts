@@ -61,6 +61,12 @@ export class HubSourceInput {
   precision?: Precision | null;
 }
 
+@InputType({ description: 'A model that only ever submits predictions.' })
+export class ExternalSourceInput {
+  @Nullable(() => String, 'Shown to all who see the model.')
+  description?: string | null;
+}
+
 @OneOfInput('Where a model runs.')
 export class ModelSourceInput {
   @Nullable(() => EndpointSourceInput, "Any server that speaks OpenAI's chat protocol.")
@@ -68,6 +74,9 @@ export class ModelSourceInput {
 
   @Nullable(() => HubSourceInput, 'Weights that a runner loads.')
   hub?: HubSourceInput;
+
+  @Nullable(() => ExternalSourceInput, 'A model that only ever submits predictions.')
+  external?: ExternalSourceInput;
 }
 
 @InputType({ description: 'A new model.' })

@@ -2,7 +2,7 @@ import { isUniqueViolation } from '../platform/database/database.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { newId } from '../platform/ids.ts';
 import { requireHeaderSecret } from '../platform/network/server-url.ts';
-import { requireName } from '../platform/text.ts';
+import { requireName, requireText } from '../platform/text.ts';
 import { nameTaken } from '../teams/named.ts';
 import { DEFAULT_ENDPOINT_CONCURRENCY, requireConcurrency, toEndpointSource } from './endpoint-source.ts';
 import { HUB_CONCURRENCY, toHubSource } from './hub-source.ts';
@@ -11,7 +11,11 @@ import type { ModelSourceInput, RegisterModelInput } from './models.inputs.ts';
 
 type Resolved = Pick<Model, 'source' | 'maxConcurrency'> & { secret: string | null };
 
-async function resolveSource(context: TeamContext, { endpoint, hub }: ModelSourceInput): Promise<Resolved> {
+async function resolveSource(context: TeamContext, { endpoint, hub, external }: ModelSourceInput): Promise<Resolved> {
+  if (external) {
+    const description = requireText('source.external.description', external.description ?? '', 10_000) || null;
+    return { secret: null, maxConcurrency: 0, source: { kind: 'EXTERNAL', description } };
+  }
   if (endpoint) {
     return {
       secret: requireHeaderSecret('source.endpoint.apiKey', endpoint.apiKey),

@@ -38,9 +38,19 @@ export class HubSource {
   precision!: Precision | null;
 }
 
-export type ModelSource = EndpointSource | HubSource;
+@ObjectType({ description: 'A model that only ever submits predictions.' })
+export class ExternalSource {
+  kind!: 'EXTERNAL';
 
-export function profileOf(source: ModelSource): Profile {
+  @Nullable(() => String, 'What its team says about it.')
+  description!: string | null;
+}
+
+/** A model that the service can call. */
+export type CallableSource = EndpointSource | HubSource;
+export type ModelSource = CallableSource | ExternalSource;
+
+export function profileOf(source: CallableSource): Profile {
   if (source.kind === 'ENDPOINT') return source.profile;
   return {
     ...defaultProfile('', ''),

@@ -3,7 +3,9 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { SetupError } from './errors.ts';
 
-const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+const httpUrl = z
+  .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
+  .transform((url) => url.replace(/\/+$/, ''));
 
 const environment = z.object({
   ERRATA_HOST: z.string().default('127.0.0.1'),
@@ -25,6 +27,7 @@ const environment = z.object({
   ERRATA_CACHE_DIR: z.string().default(join(homedir(), '.cache', 'errata')),
   ERRATA_OUTAGE_SECONDS: z.coerce.number().positive().default(30),
   ERRATA_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  ERRATA_CATALOG_MIRROR: httpUrl.optional(),
   HF_ENDPOINT: httpUrl.default('https://huggingface.co'),
   ERRATA_URL: httpUrl.optional(),
   ERRATA_KEY: z.string().optional(),
@@ -47,6 +50,7 @@ export interface Config {
   outageMs: number;
   logLevel: string;
   hubUrl: string;
+  catalogMirror: string | undefined;
   /** Where the CLI finds a service that is not the local one, and its key there. */
   clientUrl: string | undefined;
   clientKey: string | undefined;
@@ -75,6 +79,7 @@ export function readConfig(variables: NodeJS.ProcessEnv = process.env): Config {
     outageMs: env.ERRATA_OUTAGE_SECONDS * 1000,
     logLevel: env.ERRATA_LOG_LEVEL,
     hubUrl: env.HF_ENDPOINT,
+    catalogMirror: env.ERRATA_CATALOG_MIRROR,
     clientUrl: env.ERRATA_URL,
     clientKey: env.ERRATA_KEY,
   };

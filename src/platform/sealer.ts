@@ -1,5 +1,7 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 
+/** The first byte of what is stored; then come the nonce, the ciphertext and the tag. */
+const FORMAT = 1;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
@@ -15,15 +17,18 @@ export class Sealer {
   seal(text: string, ownerId: string): Buffer {
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv('aes-256-gcm', this.#key, nonce).setAAD(Buffer.from(ownerId));
-    return Buffer.concat([nonce, cipher.update(text, 'utf8'), cipher.final(), cipher.getAuthTag()]);
+    return Buffer.concat([Buffer.of(FORMAT), nonce, cipher.update(text, 'utf8'), cipher.final(), cipher.getAuthTag()]);
   }
 
   /** Null when it was sealed under another secret. */
   open(sealed: Buffer, ownerId: string): string | null {
-    const decipher = createDecipheriv('aes-256-gcm', this.#key, sealed.subarray(0, NONCE_BYTES));
+    const decipher = createDecipheriv('aes-256-gcm', this.#key, sealed.subarray(1, 1 + NONCE_BYTES));
     decipher.setAAD(Buffer.from(ownerId)).setAuthTag(sealed.subarray(-TAG_BYTES));
     try {
-      return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+      return Buffer.concat([
+        decipher.update(sealed.subarray(1 + NONCE_BYTES, -TAG_BYTES)),
+        decipher.final(),
+      ]).toString();
     } catch {
       return null;
     }

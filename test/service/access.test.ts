@@ -84,6 +84,8 @@ test("only a thing's own team may run or change it", async () => {
     startEvaluation: { datasetId: dataset.id, modelId: model.id },
     cancelEvaluation: { id: evaluation.id },
     resumeEvaluation: { id: evaluation.id },
+    rescoreEvaluation: { id: evaluation.id },
+    submitPredictions: { datasetId: dataset.id, modelId: model.id, source: { predictions: [] } },
     updateDataset: { id: dataset.id, name: 'mine' },
     deleteDataset: { id: dataset.id },
     updateModel: { id: model.id, name: 'mine' },

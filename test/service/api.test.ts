@@ -73,8 +73,8 @@ test('the number of SQL statements does not grow with the page size', async () =
   async function statements(first) {
     queries.mockClear();
     await it.operator.get(`{
-      evaluations(first: ${first}) { nodes { model { team { name } } dataset { team { name } } } }
-      few: evaluations(first: 1) { nodes { results(first: ${first}) { nodes { example { question } messages { content } } } } }
+      evaluations(first: ${first}) { nodes { model { team { name } } dataset { team { name } examples(first: 1) { nodes { key } } } } }
+      few: evaluations(first: ${first}) { nodes { results(first: ${first}) { nodes { example { question } messages { content } } } } }
     }`);
     await it.operator.leaderboard(
       [dataset],

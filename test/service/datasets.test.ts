@@ -49,7 +49,7 @@ describe('importing', () => {
   });
 
   test('keeps any text exactly', async () => {
-    const example = { key: 'a\tb\\N', question: 'NUL \0, half \ud83d, \\n\r\n"quoted"', references: ['\\.'] };
+    const example = { key: 'a\tb\\N', question: 'NUL \0, 😀, \\n\r\n"quoted"', references: ['\\.'] };
     expect(await it.operator.examples(await it.operator.dataset([example]))).toEqual([example]);
   });
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { valueOf } from '../support/api.ts';
-import { adder, completion, fakeEndpoint, sums, termOf } from '../support/fake-server.ts';
+import { adder, completion, fakeEndpoint, gate, sums, termOf } from '../support/fake-server.ts';
 import { useService } from '../support/service.ts';
 
 const it = useService();
@@ -119,6 +119,8 @@ test.each([
     refuse(400, { message: "'max_tokens' is too large: 1024. This model's maximum context length is 512 tokens" }),
     /too large/,
   ],
+  [refuse(403, { message: 'Your account has been flagged' }), /apiKey/],
+  [refuse(422, '`inputs` tokens + `max_new_tokens` must be <= 1024'), /other sampling settings/],
   [{ status: 307, headers: { location: '/elsewhere' }, body: '' }, /HTTP 307.*baseUrl/],
 ])('%j pauses with the reason', async (failure, reason) => {
   const { evaluation } = await run(() => failure);
@@ -181,3 +183,41 @@ test('one score never mixes two revisions of a model', async () => {
   await it.operator.mutate('updateModel', { id: model.id, endpoint: { modelName: 'another' } });
   expect((await it.operator.refusal('resumeEvaluation', { id: evaluation.id })).message).toContain('must not mix');
 });
+
+test('prompts that always fail wait until all others are done, and the reason names one', async () => {
+  const poisoned = (request) => (termOf(request) % 64 === 9 ? refuse(500, { message: 'Oops' }) : adder()(request));
+  const { evaluation } = await run(poisoned, {}, 640);
+  expect(evaluation).toMatchObject({
+    status: 'PAUSED',
+    progress: { done: 630 },
+    statusReason: expect.stringMatching(/example "\d+".*Oops/),
+  });
+});
+
+test('a failure from before a resumption does not pause the evaluation again', async () => {
+  const { open, opened } = gate();
+  const endpoint = await fakeEndpoint((request) => {
+    if (termOf(request) === 0) return opened.then(() => adder()(request));
+    return request.headers.authorization
+      ? adder()(request)
+      : sleep(termOf(request) < 4 ? 50 : 300, refuse(401, { message: 'No key' }));
+  });
+  const model = await it.operator.model(endpoint);
+  const evaluation = await it.operator.evaluate(await it.operator.dataset(sums(16)), model);
+  await it.operator.mutate('updateModel', { id: model.id, endpoint: { apiKey: 'sk-1' } });
+  await it.operator.mutate('resumeEvaluation', { id: evaluation.id });
+  await it.operator.until(evaluation, ({ progress }) => progress.done >= 12);
+  open();
+  expect([evaluation.status, (await it.operator.settled(evaluation)).status]).toEqual(['PAUSED', 'SUCCEEDED']);
+});
+
+test.each(['http://user:pass@127.0.0.1/v1', 'http://127.0.0.1/v1?key=k'])(
+  'a secret in the address %s is refused',
+  async (baseUrl) => {
+    const { message } = await it.operator.refusal('registerModel', {
+      name: 'm',
+      source: { endpoint: { baseUrl, modelName: 'm' } },
+    });
+    expect(message).toMatch(/Give the key as apiKey/);
+  },
+);

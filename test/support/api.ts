@@ -102,6 +102,20 @@ export class Api {
     return (await this.mutate('startEvaluation', input, `evaluation { ${EVALUATION} }`)).evaluation;
   }
 
+  async submit(dataset, source, model?, more = {}) {
+    const input = {
+      datasetId: dataset.id,
+      modelId: (model ?? (await this.register({ external: {} }))).id,
+      source,
+      ...more,
+    };
+    return (await this.mutate('submitPredictions', input, `evaluation { ${EVALUATION} }`)).evaluation;
+  }
+
+  async download(path: string) {
+    return Buffer.from(await (await fetch(`${this.url}${path}`, { headers: this.headers })).arrayBuffer());
+  }
+
   evaluation({ id }, selection = EVALUATION) {
     return this.get(`query ($id: ID!) { evaluation(id: $id) { ${selection} } }`, { id });
   }

@@ -2,13 +2,17 @@ import { basename } from 'node:path';
 import { Command } from 'commander';
 import { readConfig } from '../../platform/config.ts';
 import { Client } from '../client.ts';
-import { toEnum } from '../options.ts';
+import { toEnum, toJson } from '../options.ts';
 import { printNotices } from '../output.ts';
 
 interface Options {
   name?: string;
   answerType?: string;
   public?: boolean;
+  catalog?: boolean;
+  mapping?: object;
+  sheet?: string;
+  decimalMark?: string;
 }
 
 interface Dataset {
@@ -25,7 +29,10 @@ export async function importFile(client: Client, path: string, options: Options)
     'importDataset',
     {
       name: options.name ?? basename(path).replace(/\.\w+(?:\.gz)?$/, ''),
-      source: { fileId: await client.upload(path) },
+      source: options.catalog ? { catalogName: path } : { fileId: await client.upload(path) },
+      mapping: options.mapping,
+      sheet: options.sheet,
+      decimalMark: options.decimalMark,
       answerType: options.answerType,
       visibility: options.public ? 'PUBLIC' : 'PRIVATE',
     },
@@ -42,5 +49,9 @@ export const importCommand = new Command('import')
   .argument('<file>')
   .option('--name <name>', "by default the file's name")
   .option('--answer-type <type>', 'number, yes-no, text or choice; by default worked out from the answers', toEnum)
+  .option('--catalog', '<file> is the name of a benchmark to download, such as gsm8k')
+  .option('--mapping <json>', 'its columns, such as {"question": ["ask"], "references": "truth"}', toJson)
+  .option('--sheet <name>', 'the sheet to read, where there are several')
+  .option('--decimal-mark <mark>', 'point or comma, where its numbers leave that in doubt', toEnum)
   .option('--public', 'let anyone see it')
   .action((path: string, options: Options) => importFile(Client.from(readConfig()), path, options));

@@ -7,7 +7,8 @@ import { lateFieldCheck } from './late-fields.ts';
 import { requirePaths } from './mapping.ts';
 import type { DecimalMark } from './numbers.ts';
 import { shapeOf } from './registry.ts';
-import { type FieldMapping, RecordProblem, type Sample } from './shape.ts';
+import { sampleOf } from './sample.ts';
+import { type FieldMapping, RecordProblem } from './shape.ts';
 import { headerTest } from './usual-names.ts';
 
 export type { FieldMapping };
@@ -31,13 +32,9 @@ export interface ExampleFile {
 
 export async function readExamples(source: ByteSource, options: ReadOptions): Promise<ExampleFile> {
   const given = options.mapping ?? {};
-  const { container, delimiter, batches } = await openRecords(source, {
-    sheet: options.sheet,
-    isHeader: headerTest(given),
-  });
-  const records = (await firstBatch(batches)).map((record) => record.fields);
-  const columns = [...new Set(records.flatMap((fields) => Object.keys(fields)))];
-  const sample: Sample = { container, delimiter, columns, records };
+  const file = await openRecords(source, { sheet: options.sheet, isHeader: headerTest(given) });
+  const sample = await sampleOf(file);
+  const { container, columns } = sample;
   requirePaths(sample, given);
   const { shape, mapping } = shapeOf(sample, given);
   const read = shape.reader?.(sample) ?? draftReader(shape, mapping, sample, options.decimalMark ?? null);
@@ -54,12 +51,7 @@ export async function readExamples(source: ByteSource, options: ReadOptions): Pr
     }
   };
   async function* drafts(): AsyncGenerator<(ExampleDraft | BadRecord)[]> {
-    for await (const batch of batches) yield batch.map(draftOf);
+    for await (const batch of file.batches) yield batch.map(draftOf);
   }
   return { container, shape: shape.name, columns, mapping, batches: { [Symbol.asyncIterator]: drafts } };
-}
-
-async function firstBatch(batches: AsyncIterable<FileRecord[]>): Promise<FileRecord[]> {
-  for await (const batch of batches) return batch;
-  return [];
 }

@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import type { Model } from '../../models/model.ts';
-import { laneCount } from './lanes.ts';
+import { LANES } from './lanes.ts';
 
 /** A run of examples that is still to do. Its row goes when all of them have a result. */
 export interface Chunk {
@@ -13,7 +13,9 @@ const IN_CHUNK = 'evaluation_id = $1 AND position BETWEEN positions[1] AND posit
 
 /** Long enough that the turn of a job costs little, and short enough that a small evaluation fills every lane. */
 function chunkSize(total: number, model: Model): number {
-  return Math.min(Math.ceil(total / laneCount(model)), Math.max(64, 4 * model.maxConcurrency));
+  // A runner works through a whole batch at once, and slowly.
+  const rounds = model.source.kind === 'HUB' ? 1 : 4;
+  return Math.min(Math.ceil(total / LANES), Math.max(64, rounds * model.maxConcurrency));
 }
 
 export async function createChunks(
@@ -40,7 +42,10 @@ export async function claimChunk(
     `WITH claimed AS (
        UPDATE evaluation_chunk SET lane = $2
        WHERE evaluation_id = $1
-         AND number = (SELECT min(number) FROM evaluation_chunk WHERE evaluation_id = $1 AND coalesce(lane, $2) = $2)
+         AND number = (
+           SELECT number FROM evaluation_chunk WHERE evaluation_id = $1 AND coalesce(lane, $2) = $2
+           ORDER BY passes, number LIMIT 1
+         )
        RETURNING number, positions
      )
      SELECT number, ARRAY(
@@ -53,15 +58,16 @@ export async function claimChunk(
   return chunk;
 }
 
-/** Keeps the chunk if a result is missing, as when its evaluation was cancelled and resumed while it ran. */
-export async function removeChunkIfDone(
-  transaction: EntityManager,
-  evaluationId: string,
-  { number }: Chunk,
-): Promise<void> {
+/** Removes the chunk if it is done. If some of its examples were postponed, it goes behind all others. */
+export async function closeChunk(transaction: EntityManager, evaluationId: string, { number }: Chunk): Promise<void> {
   await transaction.query(
-    `DELETE FROM evaluation_chunk WHERE evaluation_id = $1 AND number = $2
-       AND cardinality(positions) = (SELECT count(*) FROM result WHERE ${IN_CHUNK})`,
+    `WITH done AS (
+       DELETE FROM evaluation_chunk WHERE evaluation_id = $1 AND number = $2
+         AND cardinality(positions) = (SELECT count(*) FROM result WHERE ${IN_CHUNK})
+       RETURNING number
+     )
+     UPDATE evaluation_chunk SET lane = NULL, passes = passes + 1
+     WHERE evaluation_id = $1 AND number = $2 AND NOT EXISTS (SELECT FROM done)`,
     [evaluationId, number],
   );
 }

@@ -7,7 +7,7 @@ import type { Evaluation } from '../evaluation.ts';
 import { become, change } from '../status.ts';
 import { hasChunks, releaseChunks } from './chunks.ts';
 import { enqueueChunk, enqueueFinish, enqueuePreparation, prepareJob } from './kinds.ts';
-import { laneCount } from './lanes.ts';
+import { LANES } from './lanes.ts';
 import { supervise, type Supervised } from './supervise.ts';
 
 export const MODEL_CHANGED =
@@ -21,19 +21,19 @@ export function wouldMixModels({ done, pin }: Evaluation, present: Pin): boolean
   return done > 0 && pin?.identity !== present.identity;
 }
 
-async function prepare(gateway: ModelGateway, { model, signals, write }: Supervised): Promise<void> {
+async function prepare(gateway: ModelGateway, { evaluation, model, signals, write }: Supervised): Promise<void> {
   if (model.source.kind === 'HUB')
     await write((transaction, locked) => change(transaction, locked, { reason: GETTING_READY }));
   const pin = await gateway.pin(model, signals.halt);
   await write(async (transaction, locked) => {
     if (wouldMixModels(locked, pin)) throw new NeedsAttention(MODEL_CHANGED);
     const { sendsTemperature, sendsTopP } = profileOf(model.source);
-    const { temperature, topP, maxTokens } = locked.settings.sampling;
+    const { temperature, topP, maxTokens } = evaluation.settings.sampling;
     const sampling = { temperature: sendsTemperature ? temperature : null, topP: sendsTopP ? topP : null, maxTokens };
     await become(transaction, locked, 'RUNNING', { pin, sampling });
     if (!(await hasChunks(transaction, locked.id))) return enqueueFinish(transaction, locked.id);
     await releaseChunks(transaction, locked.id);
-    for (let lane = 0; lane < laneCount(model); lane++) await enqueueChunk(transaction, locked.id, model, lane);
+    for (let lane = 0; lane < LANES; lane++) await enqueueChunk(transaction, locked.id, model, lane);
   });
 }
 

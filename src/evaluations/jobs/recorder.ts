@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EntityManager } from 'typeorm';
+import type { Queryable } from '../../platform/database/database.ts';
 import { notify } from '../../platform/database/notifications.ts';
 import type { Job } from '../../platform/queue/job.ts';
 import type { Evaluation } from '../evaluation.ts';
@@ -30,6 +31,7 @@ export class Recorder {
   readonly #closing = new AbortController();
 
   constructor(
+    private readonly database: Queryable,
     private readonly job: Job,
     private readonly evaluation: Evaluation,
     private readonly onFailure: (error: unknown) => void,
@@ -55,21 +57,27 @@ export class Recorder {
     if (this.#open) return this.#open;
     const batch = (this.#open = { generations: [], results: [] });
     const due = sleep(FLUSH_MS, undefined, { signal: this.#closing.signal }).catch(() => {});
-    this.#written = Promise.all([this.#written, due]).then(() => {
+    const earlier = this.#written;
+    this.#written = Promise.allSettled([earlier, due]).then(async () => {
       this.#open = null;
-      return this.job.write((transaction) => this.#write(transaction, batch));
+      await this.job
+        .write((transaction) => this.#write(transaction, batch))
+        .catch(async (error: unknown) => {
+          // The replies were paid for, and are as good to whichever worker has the job now.
+          await insertGenerations(this.database, this.evaluation, batch.generations).catch(() => {});
+          throw error;
+        });
+      return earlier;
     });
     this.#written.catch(this.onFailure);
     return batch;
   }
 
   async #write(transaction: EntityManager, { generations, results }: Batch): Promise<void> {
-    const { id, teamId, pin } = this.evaluation;
-    // A refusal is not cached: the server may be given a longer context tomorrow.
-    const replies = generations.filter(({ reply }) => reply.ending !== 'rejected');
-    if (replies.length > 0) await insertGenerations(transaction, teamId, replies);
+    const { id, pin } = this.evaluation;
+    await insertGenerations(transaction, this.evaluation, generations);
 
-    // Replies were paid for whatever has become of the evaluation, but its results stop with it.
+    // Replies count whatever has become of the evaluation, but its results stop with it.
     const open = await transaction.query<unknown[]>(
       `SELECT FROM evaluation WHERE id = $1 AND status IN ('RUNNING', 'PAUSED') AND pin ->> 'identity' = $2 FOR NO KEY UPDATE`,
       [id, pin!.identity],

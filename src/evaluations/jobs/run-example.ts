@@ -7,13 +7,13 @@ import { isGreedy, toChatRequest } from '../../models/chat/request.ts';
 import type { Complete } from '../../models/model-gateway.ts';
 import type { Profile } from '../../models/profile.ts';
 import { digestOf } from '../../platform/digest.ts';
-import type { Evaluation } from '../evaluation.ts';
+import type { LiveEvaluation } from '../evaluation.ts';
 import { type Draw, type GenerationCache, generationDigest } from '../generation-cache.ts';
 import type { Recorder } from './recorder.ts';
 
 /** What the examples of one chunk share. */
 export interface Run {
-  evaluation: Evaluation;
+  evaluation: LiveEvaluation;
   answerType: AnswerType;
   profile: Profile;
   complete: Complete;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { EntityManager } from 'typeorm';
-import { Model } from '../../models/model.ts';
+import { type CallableModel, Model } from '../../models/model.ts';
 import type { Signals } from '../../models/model-gateway.ts';
 import { NeedsAttention } from '../../platform/network/outage.ts';
 import type { Platform } from '../../platform/platform.ts';
@@ -9,15 +9,15 @@ import { type Job, JobLost } from '../../platform/queue/job.ts';
 import { hasEnded, type RunStatus } from '../../platform/run-status.ts';
 import { toStorable } from '../../platform/text.ts';
 import { NAMED_TOPIC } from '../../teams/named.ts';
-import { Evaluation } from '../evaluation.ts';
+import { Evaluation, type LiveEvaluation } from '../evaluation.ts';
 import { become, lockEvaluation, statusTopic } from '../status.ts';
 
 /** A fault of our own gets this many tries, in case it was the database's. */
 const MAX_ATTEMPTS = 4;
 
 export interface Supervised {
-  evaluation: Evaluation;
-  model: Model;
+  evaluation: LiveEvaluation;
+  model: CallableModel;
   signals: Signals;
   /** Raises the `halt` signal. The first reason given is what the job ends with. */
   halt(this: void, reason: unknown): void;
@@ -45,23 +45,28 @@ export async function supervise({ database, notifications, logger }: Platform, j
   setMaxListeners(0, halting.signal, aborting.signal);
   const abort = (reason: unknown): void => [halting, aborting].forEach((controller) => controller.abort(reason));
 
-  async function look(): Promise<{ evaluation: Evaluation; model: Model }> {
+  let resumptions: number | undefined;
+  const isDue = (evaluation: Evaluation): boolean =>
+    evaluation.status === step.status && evaluation.resumptions === resumptions;
+
+  async function look(): Promise<Pick<Supervised, 'evaluation' | 'model'>> {
     const evaluation = await database
       .createQueryBuilder(Evaluation, 'it')
       .addSelect('it.prompt')
       .where({ id })
       .getOneOrFail();
     const model = await database.manager.findOneByOrFail(Model, { id: evaluation.modelId });
+    resumptions ??= evaluation.resumptions;
     if (hasEnded(evaluation.status)) abort(new StatusChanged());
-    else if (evaluation.status !== step.status) halting.abort(new StatusChanged());
+    else if (!isDue(evaluation)) halting.abort(new StatusChanged());
     else if (model.deletedAt) abort(new ModelDeleted());
-    return { evaluation, model };
+    return { evaluation: evaluation as LiveEvaluation, model: model as CallableModel };
   }
 
   const write: Supervised['write'] = (work) =>
     job.write(async (transaction) => {
       const locked = await lockEvaluation(transaction, id);
-      return locked.status === step.status ? work(transaction, locked) : undefined;
+      return isDue(locked) ? work(transaction, locked) : undefined;
     });
   const end = (status: RunStatus, reason: string): Promise<unknown> =>
     write((transaction, locked) => become(transaction, locked, status, { reason: toStorable(reason) }));

@@ -68,6 +68,7 @@ export class ChatServer {
       reply: { text: '', reasoning: null, ending: 'rejected', rejection },
       promptTokens: 0,
       completionTokens: 0,
+      isRefusal: true,
     };
   }
 

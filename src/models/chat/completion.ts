@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { splitReasoning } from '../../../evaluators/answers/reasoning.ts';
 import type { Reply } from '../../../evaluators/conversation.ts';
 
 /** A model's reply, and what it cost. Tokens are null where the endpoint does not count them. */
@@ -7,6 +6,8 @@ export interface Completion {
   reply: Reply;
   promptTokens: number | null;
   completionTokens: number | null;
+  /** The server refused the prompt, and the model never saw it. */
+  isRefusal?: true;
 }
 
 const text = z.string().nullish().catch(null);
@@ -56,15 +57,14 @@ export function readCompletion(json: unknown): Completion | null {
     : content;
   if (FAILED_FINISHES.has(finish) || (!finish && !written)) return null;
 
-  const split = splitReasoning(written || (message.refusal ?? ''));
   const reasoning =
     message.reasoning ||
     message.reasoning_content ||
     textOfParts(message.reasoning_details ?? []) ||
     (Array.isArray(content) ? content.map(thinkingOf).join('') : '');
   const reply: Reply = {
-    text: split.text,
-    reasoning: [reasoning, split.reasoning].filter(Boolean).join('\n') || null,
+    text: written || (message.refusal ?? ''),
+    reasoning: reasoning || null,
     ending: LIMIT_FINISHES.has(finish) ? 'truncated' : 'finished',
   };
   if (finish === 'content_filter') Object.assign(reply, { ending: 'rejected', rejection: 'The reply was filtered.' });

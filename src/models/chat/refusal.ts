@@ -12,7 +12,7 @@ export interface Refusal {
 const TOO_LONG =
   /context[_ ](?:length|size|window)|maximum model length|(?:prompt|input|string)[^.]{0,30}too[_ ]long|input token count.{0,40}exceeds|too many (?:input )?tokens|`inputs` tokens/i;
 const FILTERED =
-  /content[_ ](?:filter|policy|management)|invalid_prompt|flagged|prohibited_content|data_inspection_failed/i;
+  /content[_ ](?:filter|policy|management)|invalid_prompt|(?:prompt|input|content|request) (?:was|is|has been) flagged|prohibited_content|data_inspection_failed/i;
 const SPENT = /insufficient[_ ](?:quota|credits?|balance|funds)|credit balance|billing_hard_limit/i;
 
 /** Finds the error in the bodies that servers send: OpenAI's, a bare string, Gemini's array, FastAPI's `detail`. */
@@ -35,10 +35,11 @@ export function readRefusal(status: number, body: unknown, headers?: Headers): R
 export function rejectsPrompt({ status, code, message }: Refusal, maxTokens: number): boolean {
   if (![400, 403, 413, 422].includes(status)) return false;
   if (status === 413 || FILTERED.test(`${code} ${message}`)) return true;
-  // Where the token limit alone fills the context, every prompt would be too long: the setting is at fault.
-  const contextLength = Number(/context length (?:is|of) (?:only )?(\d+)/i.exec(message)?.[1] ?? Infinity);
-  const isLimitAtFault =
-    contextLength <= maxTokens && /max_(?:completion_)?tokens|completion|output tokens/i.test(message);
+  // Where the token limit takes most of the context, the setting is at fault and not the prompt.
+  const contextLength = Number(
+    /(?:context length (?:is|of)|must be <=) (?:only )?(\d+)/i.exec(message)?.[1] ?? Infinity,
+  );
+  const isLimitAtFault = contextLength < 2 * maxTokens && /max_\w*tokens|completion|output tokens/i.test(message);
   return TOO_LONG.test(`${code} ${message}`) && !isLimitAtFault;
 }
 
@@ -48,15 +49,17 @@ function waitAskedBy(headers: Headers | undefined): number {
   return asked > 0 ? asked : 0;
 }
 
+const KEEP = ' (give newRevision: false to keep the results so far)';
+
 /** For an endpoint, what its owner can do about a lasting refusal. */
 export function endpointRemedy({ status, code, message }: Refusal): string {
   if (status === 402 || SPENT.test(`${code} ${message}`))
     return 'Its quota or credit is spent. Add to it, then resume.';
   if (status === 401 || status === 403) return 'Give the model a working apiKey with updateModel, then resume.';
   if (status < 400 || status === 404 || status === 405) {
-    return "Check the model's baseUrl (most end in /v1) and modelName, mend them with updateModel, then resume.";
+    return `Check the model's baseUrl (most end in /v1) and modelName, mend them with updateModel${KEEP}, then resume.`;
   }
-  return "Mend the model's profile with updateModel and resume, or start an evaluation with other sampling settings.";
+  return `Start an evaluation with other sampling settings, or mend the model's profile with updateModel${KEEP} and resume.`;
 }
 
 /** `said` tells who answered what; it goes before the remedy. */

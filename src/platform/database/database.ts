@@ -30,6 +30,9 @@ export async function openDatabase(url: string, entities: EntityClass[], logger:
     parseInt8: true,
     installExtensions: false,
     applicationName: 'errata',
+    // Every statement here walks an index. Just after a bulk write the planner knows nothing of the new rows, and would
+    // sort all of them for each page.
+    extra: { options: '-c enable_bitmapscan=off -c random_page_cost=1.1 -c jit=off' },
     poolErrorHandler: (err: unknown) => logger.warn({ err }, 'A database connection was lost'),
   });
   try {

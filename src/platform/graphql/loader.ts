@@ -1,6 +1,8 @@
 import DataLoader from 'dataloader';
 import { In } from 'typeorm';
 import type { Queryable } from '../database/database.ts';
+import { selectAs } from '../database/rows.ts';
+import { groupBy } from '../group-by.ts';
 import { isId } from '../ids.ts';
 import type { Context } from './context.ts';
 
@@ -38,5 +40,25 @@ export function childLoader<Row extends { position: number }>(
     const rows = await select(database, [keys.map((key) => key[0]), keys.map((key) => key[1])]);
     const byKey = new Map(rows.map((row) => [`${parentOf(row)},${row.position}`, row]));
     return keys.map((key) => byKey.get(key.join()) ?? null);
+  });
+}
+
+/** Which rows of one parent to read: those after a position, so many, and optionally by one more value. */
+export type PageKey = [parentId: string, after: number, count: number, filter?: string | null];
+
+/** Loads a page for each of many parents in one statement. `select` reads `page.parent_id`, `after`, `count` and `filter`. */
+export function pageLoader<Row extends object>(entity: new () => Row, select: string): Load<PageKey, Row[]> {
+  return loader(async ({ database }, keys) => {
+    const rows = await selectAs(
+      database,
+      entity,
+      `SELECT page.rank AS "pageRank", found.*
+       FROM unnest($1::text[], $2::integer[], $3::integer[], $4::text[]) WITH ORDINALITY page (parent_id, after, count, filter, rank),
+         LATERAL (${select} ORDER BY position LIMIT page.count) found
+       ORDER BY page.rank, found.position`,
+      [0, 1, 2, 3].map((part) => keys.map((key) => key[part] ?? null)),
+    );
+    const pages = groupBy(rows, (row) => (row as { pageRank: number }).pageRank);
+    return keys.map((_, index) => pages.get(index + 1) ?? []);
   });
 }

@@ -4,16 +4,21 @@ import type { Context } from './context.ts';
 /** Changes that come faster than this are sent as one. */
 const MIN_GAP_MS = 100;
 
-/**
- * The stream behind a subscription: the present state, and the state after each change to one of the topics.
- * It ends after the last state, or when `read` finds that the caller may no longer see it.
- */
+export interface Watched<State> {
+  topics: string[];
+  /** Null once the caller may no longer see it, which ends the stream. */
+  read(this: void): Promise<State | null>;
+  /** A state is sent only if this differs from the last one's. */
+  versionOf(this: void, state: State): Promise<string> | string;
+  isLast?(this: void, state: State): boolean;
+}
+
+/** The stream behind a subscription: the present state, and then each new one. */
 export function watch<State>(
   context: Context,
-  topics: string[],
-  read: () => Promise<State | null>,
-  isLast: (state: State) => boolean = () => false,
+  { topics, read, versionOf, isLast }: Watched<State>,
 ): AsyncIterableIterator<State> {
+  let sentVersion: string | undefined;
   let changed = true;
   let ended = false;
   let readAt = 0;
@@ -32,23 +37,31 @@ export function watch<State>(
     return { done: true, value: undefined };
   }
 
-  // Not a generator, which could not be ended while it waits.
-  return {
-    async next() {
+  async function nextState(): Promise<IteratorResult<State>> {
+    for (;;) {
       if (!changed && !ended) await new Promise<void>((resolve) => (wake = resolve));
       if (ended) return end();
       await sleep(Math.max(0, readAt + MIN_GAP_MS - Date.now()));
       changed = false;
       readAt = Date.now();
       context.loaders.clear();
-      const state = await read().catch((error: unknown) => {
+      const state = await read();
+      if (state === null) return end();
+      const version = await versionOf(state);
+      if (version === sentVersion) continue;
+      sentVersion = version;
+      if (isLast?.(state)) end();
+      return { done: false, value: state };
+    }
+  }
+
+  // Not a generator, which could not be ended while it waits.
+  return {
+    next: () =>
+      nextState().catch((error: unknown) => {
         end();
         throw error;
-      });
-      if (state === null) return end();
-      if (isLast(state)) end();
-      return { done: false, value: state };
-    },
+      }),
     return: () => Promise.resolve(end()),
     [Symbol.asyncIterator]() {
       return this;

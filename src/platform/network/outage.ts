@@ -14,8 +14,11 @@ export class PassingFailure extends Error {
   }
 }
 
+/** One call keeps failing while the server answers others. It should wait until those are done. */
+export class Postponed extends Error {}
+
 const MIN_ATTEMPTS = 3;
-const MAX_BACKOFF_MS = 4000;
+const POSTPONE_ATTEMPTS = 6;
 const LONGEST_WAIT_MS = 120_000;
 
 /** Retries the calls to one server for as long as it shows signs of life. */
@@ -25,7 +28,7 @@ export class Retrier {
   constructor(private readonly outageMs: number) {}
 
   /** `signal` ends the wait between attempts. */
-  async run<T>(attempt: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  async run<T>(attempt: () => Promise<T>, signal: AbortSignal, mayPostpone = false): Promise<T> {
     let failingSince: number | undefined;
     for (let attempts = 1; ; attempts++) {
       try {
@@ -35,12 +38,17 @@ export class Retrier {
       } catch (error) {
         if (!(error instanceof PassingFailure)) throw error;
         failingSince ??= Date.now();
-        await sleep(this.#delayAfter(error, attempts, failingSince), undefined, { signal });
+        await sleep(this.#delayAfter(error, attempts, failingSince, mayPostpone), undefined, { signal });
       }
     }
   }
 
-  #delayAfter({ message, throttledMs }: PassingFailure, attempts: number, failingSince: number): number {
+  #delayAfter(
+    { message, throttledMs }: PassingFailure,
+    attempts: number,
+    failingSince: number,
+    mayPostpone: boolean,
+  ): number {
     if (throttledMs && throttledMs > LONGEST_WAIT_MS) {
       throw new NeedsAttention(
         `${message} It asks for a wait of ${Math.ceil(throttledMs / 1000)} s. Resume after that.`,
@@ -54,7 +62,10 @@ export class Retrier {
         throttledMs === null ? 'Check that it is up and that its address is right' : 'Lower maxConcurrency or wait';
       throw new NeedsAttention(`${message} That has lasted ${Math.ceil(silence / 1000)} s. ${remedy}, then resume.`);
     }
-    const backoff = Math.min(50 * 2 ** attempts, MAX_BACKOFF_MS, patience / 2);
+    const isAlone = throttledMs === null && Date.now() - this.#answeredAt < patience / 3;
+    if (mayPostpone && isAlone && attempts >= POSTPONE_ATTEMPTS) throw new Postponed(message);
+    const backoff = Math.min(50 * 2 ** attempts, patience / 30);
+
     return (throttledMs ?? 0) + backoff * (0.5 + Math.random() / 2);
   }
 }

@@ -10,8 +10,13 @@ export function reachOf(caller: Caller): Reach {
 /** Checks the address of a server that a caller wants the service to call. */
 export async function requireServerUrl(caller: Caller, field: string, text: string): Promise<URL> {
   const url = URL.parse(requireText(field, text, 2000).trim());
-  if (url?.username || url?.password)
-    throw invalid(field, 'The address holds a user or password. Give the key as apiKey.');
+  // Azure's `api-version` is the one parameter known to be no secret.
+  if (url && (url.username || url.password || [...url.searchParams.keys()].some((name) => name !== 'api-version'))) {
+    throw invalid(
+      field,
+      'The address holds a user, a password or a query, which would be stored in the clear. Give the key as apiKey.',
+    );
+  }
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
     throw invalid(field, `${quote(text)} is not an address. Give one that starts with https:// or http://.`);
   }

@@ -4,7 +4,7 @@ import type { EntityManager } from 'typeorm';
 export interface Job {
   /** Aborted when the worker shuts down. The job should then keep what it has and enqueue the rest. */
   signal: AbortSignal;
-  /** Counted from 1. A job that throws, or whose worker dies, is tried again. */
+  /** Counted from 1. A job that throws is tried again. */
   attempt: number;
   /** Runs a transaction while the job is still this worker's, and throws `JobLost` once it is not. */
   write<T>(work: (transaction: EntityManager) => Promise<T>): Promise<T>;

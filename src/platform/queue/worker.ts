@@ -7,7 +7,9 @@ import { type Job, type JobHandler, JobLost } from './job.ts';
 import { queueLogger } from './queue-logger.ts';
 
 /** Jobs mostly wait for models, so many run at once. */
-const CONCURRENT_JOBS = 64;
+const CONCURRENT_JOBS = 256;
+/** Each heartbeat looks for work, so a poll by each idle slot is only a last resort. */
+const POLL_MS = 600_000;
 const NUDGE_MS = 5;
 
 /** Starts running jobs, and returns the function that stops. */
@@ -49,7 +51,7 @@ export async function startWorker(platform: Platform, handlers: JobHandler[]): P
     .on('connect', (client) => client.on('error', onConnectionError));
   const events: WorkerEvents = new EventEmitter();
   const pool = runTaskList(
-    { concurrency: CONCURRENT_JOBS, pollInterval: 5000, noHandleSignals: true, logger: queueLogger(logger), events },
+    { concurrency: CONCURRENT_JOBS, pollInterval: POLL_MS, noHandleSignals: true, logger: queueLogger(logger), events },
     Object.fromEntries(handlers.map((handler) => [handler.name, taskOf(handler)])),
     connections,
   );

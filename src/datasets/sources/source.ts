@@ -1,0 +1,17 @@
+import type { AnswerType } from '../../../evaluators/answers/registry.ts';
+import type { Notice } from '../../platform/graphql/notice.ts';
+import type { DraftBatches } from '../example-draft.ts';
+import type { ExampleFile } from '../shapes/read-examples.ts';
+
+/** Examples from anywhere, ready to be previewed or stored. */
+export interface ExampleSource {
+  batches: DraftBatches;
+  /** The type that its examples are known to have, as those of a stored dataset are. */
+  answerType?: AnswerType;
+  /** Keys that a caller typed are theirs to mend; others may repeat, and then positions stand in. */
+  refusesRepeatedKeys?: boolean;
+  /** Read once the batches have ended. */
+  notices?: () => Notice[];
+  /** How it was read, if it is a file. */
+  file?: Omit<ExampleFile, 'batches'>;
+}
