@@ -1,3 +1,5 @@
+import type { DeclaredTool } from './tools/tool.ts';
+
 /** A question with what is needed to ask it and to score a reply. */
 export interface Question {
   question: string;
@@ -7,4 +9,12 @@ export interface Question {
   choices?: string[];
   /** The working that leads to the answer, shown when the question serves as a shot. */
   solution?: string;
+  /** The APIs that it may be solved with. */
+  tools?: DeclaredTool[];
+}
+
+/** A text that can be searched for. */
+export interface Passage {
+  title?: string;
+  text: string;
 }

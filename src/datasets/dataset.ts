@@ -10,6 +10,8 @@ export const DATASET_PREFIX = 'dataset';
 
 export const DatasetKind = defineEnum('DatasetKind', 'What the examples of a dataset are.', {
   QUESTIONS: 'Questions to be answered.',
+  ATTEMPTS: "A model's tries at questions, to be judged and trained on.",
+  PASSAGES: 'Texts to be searched.',
 });
 export type DatasetKind = keyof typeof DatasetKind;
 

@@ -34,11 +34,11 @@ export function endpointPin({ id, revision }: Model): Pin {
 
 /** A worker's one way to call models: within each model's limit, and through passing failures. */
 export class ModelGateway {
-  readonly #runners: Runners;
+  readonly runners: Runners;
   readonly #traffic = new Map<string, { slots: Slots; retrier: Retrier }>();
 
   constructor(private readonly platform: Platform) {
-    this.#runners = new Runners(platform);
+    this.runners = new Runners(platform);
   }
 
   /** For weights this starts the runner and downloads them, where that is still to do. */
@@ -48,7 +48,7 @@ export class ModelGateway {
     const token = this.#secretOf(model);
     const body = { ...weightsOf(source), dtype: source.precision?.toLowerCase() };
     const { fingerprint, dtype } = await this.#trafficOf(model).retrier.run(async () => {
-      const runner = await this.#runners.serving(source.repository, token, signal);
+      const runner = await this.runners.serving(source.repository, token, signal);
       return runner.post<{ fingerprint: string; dtype: string }>('/models/resolve', body, signal);
     }, signal);
     return { identity: fingerprint, dtype };
@@ -79,13 +79,13 @@ export class ModelGateway {
   }
 
   stop(): Promise<void> {
-    return this.#runners.stop();
+    return this.runners.stop();
   }
 
   #onRunner(source: HubSource, token: string | null, pin: Pin, signal: AbortSignal): Complete {
     const model = { ...weightsOf(source), dtype: pin.dtype, fingerprint: pin.identity };
     return async (request) =>
-      (await this.#runners.serving(source.repository, token, signal)).complete(model, request, signal);
+      (await this.runners.serving(source.repository, token, signal)).complete(model, request, signal);
   }
 
   #trafficOf({ id }: Model): { slots: Slots; retrier: Retrier } {
