@@ -1,0 +1,2 @@
+/** A fault in an expression. The message is what the model reads. */
+export class Rejection extends Error {}
