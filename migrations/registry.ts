@@ -1,4 +1,5 @@
 import { Initial1798900000000 } from './1798900000000-initial.ts';
+import { PassageIndex1798910000000 } from './1798910000000-passage-index.ts';
 
 /** In order. A migration that has reached main is never edited. */
-export const migrations = [Initial1798900000000];
+export const migrations = [Initial1798900000000, PassageIndex1798910000000];

@@ -29,6 +29,9 @@ const environment = z.object({
   ERRATA_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   ERRATA_CATALOG_MIRROR: httpUrl.optional(),
   HF_ENDPOINT: httpUrl.default('https://huggingface.co'),
+  ERRATA_SERPER_URL: httpUrl.default('https://google.serper.dev'),
+  ERRATA_SEARCH_EMBEDDER: z.string().default('sentence-transformers/all-mpnet-base-v2'),
+  ERRATA_SEARCH_CROSS_ENCODER: z.string().default('cross-encoder/ms-marco-MiniLM-L6-v2'),
   ERRATA_URL: httpUrl.optional(),
   ERRATA_KEY: z.string().optional(),
 });
@@ -51,6 +54,10 @@ export interface Config {
   logLevel: string;
   hubUrl: string;
   catalogMirror: string | undefined;
+  serperUrl: string;
+  /** The two models that re-rank a search's candidates, in turn. */
+  searchEmbedder: string;
+  searchCrossEncoder: string;
   /** Where the CLI finds a service that is not the local one, and its key there. */
   clientUrl: string | undefined;
   clientKey: string | undefined;
@@ -80,6 +87,9 @@ export function readConfig(variables: NodeJS.ProcessEnv = process.env): Config {
     logLevel: env.ERRATA_LOG_LEVEL,
     hubUrl: env.HF_ENDPOINT,
     catalogMirror: env.ERRATA_CATALOG_MIRROR,
+    serperUrl: env.ERRATA_SERPER_URL,
+    searchEmbedder: env.ERRATA_SEARCH_EMBEDDER,
+    searchCrossEncoder: env.ERRATA_SEARCH_CROSS_ENCODER,
     clientUrl: env.ERRATA_URL,
     clientKey: env.ERRATA_KEY,
   };
