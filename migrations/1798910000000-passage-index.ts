@@ -1,7 +1,7 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 
 // A segment is a run of passages, known by the position of its first. Packed numbers gain little from compression, and
-// every search would pay to undo it. `passage_posting` has no foreign key, for the sake of bulk writes.
+// every search would pay to undo it. `passage_bucket` has no foreign key, for the sake of bulk writes.
 const SCHEMA = `
 CREATE TABLE passage_index (
   id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -17,14 +17,14 @@ CREATE TABLE passage_segment (
   PRIMARY KEY (index_id, start)
 );
 
-CREATE TABLE passage_posting (
+CREATE TABLE passage_bucket (
   index_id integer NOT NULL,
   start integer NOT NULL,
-  term text COLLATE "C" NOT NULL,
-  postings bytea NOT NULL,
-  PRIMARY KEY (index_id, term, start)
+  bucket smallint NOT NULL,
+  entries bytea NOT NULL,
+  PRIMARY KEY (index_id, bucket, start)
 );
-ALTER TABLE passage_posting ALTER postings SET STORAGE EXTERNAL;
+ALTER TABLE passage_bucket ALTER entries SET STORAGE EXTERNAL;
 `;
 
 export class PassageIndex1798910000000 implements MigrationInterface {
@@ -33,6 +33,6 @@ export class PassageIndex1798910000000 implements MigrationInterface {
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query('DROP TABLE passage_posting, passage_segment, passage_index');
+    await runner.query('DROP TABLE passage_bucket, passage_segment, passage_index');
   }
 }

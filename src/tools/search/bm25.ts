@@ -1,4 +1,5 @@
-import { MAX_SEGMENT_PASSAGES, POSTING_BYTES } from './segment.ts';
+import { bucketOf, POSTING_BYTES, postingsIn } from './bucket.ts';
+import { MAX_SEGMENT_PASSAGES } from './segment.ts';
 
 const K1 = 1.2;
 const B = 0.75;
@@ -8,11 +9,11 @@ export interface StoredSegment {
   lengths: Buffer;
 }
 
-/** One term's postings in one segment. */
-export interface PostingList {
-  term: string;
+export interface StoredBucket {
+  /** Of its segment. */
   start: number;
-  postings: Buffer;
+  bucket: number;
+  entries: Buffer;
 }
 
 export interface Hit {
@@ -46,16 +47,18 @@ export class Bm25 {
     }
   }
 
-  /** `lists` are all those of a query's terms, in a fixed order. Of equal scores the earlier passage wins. */
-  best(lists: PostingList[], count: number): Hit[] {
-    const holders = new Map<string, number>();
-    for (const { term, postings } of lists)
-      holders.set(term, (holders.get(term) ?? 0) + postings.length / POSTING_BYTES);
+  /** `stored` holds the buckets of `terms`, from every segment. Of equal scores the earlier passage wins. */
+  best(terms: string[], stored: StoredBucket[], count: number): Hit[] {
+    const weighted = terms.map((term) => {
+      const lists = listsOf(term, stored);
+      const bytes = [...lists.values()].reduce((sum, postings) => sum + postings.length, 0);
+      return { lists, weight: this.#weight(bytes / POSTING_BYTES) };
+    });
     const hits: Hit[] = [];
     for (const [start, norms] of this.#norms) {
-      const own = lists.filter((list) => list.start === start);
-      for (const { term, postings } of own) accumulate(postings, norms, this.#weight(holders.get(term)!));
-      if (own.length > 0) collect(hits, count, start, norms.length);
+      const present = weighted.filter(({ lists }) => lists.has(start));
+      for (const { lists, weight } of present) accumulate(lists.get(start)!, norms, weight);
+      if (present.length > 0) collect(hits, count, start, norms.length);
     }
     return hits;
   }
@@ -63,6 +66,17 @@ export class Bm25 {
   #weight(holders: number): number {
     return (K1 + 1) * Math.log(1 + (this.#passageCount - holders + 0.5) / (holders + 0.5));
   }
+}
+
+/** A term's postings, by segment. */
+function listsOf(term: string, stored: StoredBucket[]): Map<number, Buffer> {
+  const own = bucketOf(term);
+  const lists = new Map<number, Buffer>();
+  for (const { start, bucket, entries } of stored) {
+    const postings = bucket === own && postingsIn(entries, term);
+    if (postings) lists.set(start, postings);
+  }
+  return lists;
 }
 
 function accumulate(postings: Buffer, norms: Float64Array, weight: number): void {

@@ -12,7 +12,7 @@ import { passageTerms } from './terms.ts';
 const INDEX_VERSION = 1;
 
 const TURN_MS = 10;
-const ROWS_PER_WRITE = 2000;
+const BYTES_PER_WRITE = 2 ** 16;
 
 /** The id of a dataset's index. It is built in one transaction, by the first worker to find it missing. */
 export async function ensureIndex(database: DataSource, datasetId: string, signal: AbortSignal): Promise<number> {
@@ -64,16 +64,16 @@ async function store(transaction: EntityManager, id: number, segment: Segment): 
     segment.start,
     segment.lengths(),
   ]);
-  await copyInto(transaction, 'passage_posting (index_id, start, term, postings)', rowsOf(id, segment));
+  await copyInto(transaction, 'passage_bucket (index_id, start, bucket, entries)', rowsOf(id, segment));
 }
 
 async function* rowsOf(id: number, segment: Segment): AsyncGenerator<CopyRow[]> {
   let rows: CopyRow[] = [];
   let bytes = 0;
-  for (const [term, postings] of segment.postings()) {
-    rows.push([id, segment.start, term, `\\x${postings.toString('hex')}`]);
-    bytes += postings.length;
-    if (rows.length < ROWS_PER_WRITE && bytes < 2 ** 19) continue;
+  for (const { bucket, entries } of segment.buckets()) {
+    rows.push([id, segment.start, bucket, `\\x${entries.toString('hex')}`]);
+    bytes += entries.length;
+    if (bytes < BYTES_PER_WRITE) continue;
     yield rows;
     [rows, bytes] = [[], 0];
     await nextTurn();

@@ -1,7 +1,8 @@
 import type { DataSource } from 'typeorm';
 import type { Passage } from '../../../evaluators/example.ts';
 import { examplesAt } from '../../datasets/example-store.ts';
-import { Bm25, type PostingList, type StoredSegment } from './bm25.ts';
+import { Bm25, type StoredBucket, type StoredSegment } from './bm25.ts';
+import { bucketOf } from './bucket.ts';
 import { ensureIndex } from './build-index.ts';
 import type { FirstStage } from './search-tool.ts';
 import { queryTerms } from './terms.ts';
@@ -10,9 +11,7 @@ import { queryTerms } from './terms.ts';
 const MAX_OPEN = 8;
 
 const SEGMENTS = 'SELECT start, lengths FROM passage_segment WHERE index_id = $1 ORDER BY start';
-// Sums of floats depend on their order, and so would ties.
-const LISTS = `SELECT term, start, postings FROM passage_posting WHERE index_id = $1 AND term = ANY ($2)
-               ORDER BY term, start`;
+const BUCKETS = 'SELECT start, bucket, entries FROM passage_bucket WHERE index_id = $1 AND bucket = ANY ($2)';
 
 /** A worker's way into the stored indexes of PASSAGES datasets. */
 export class PassageIndexes {
@@ -26,8 +25,9 @@ export class PassageIndexes {
     return async (query, count) => {
       id ??= await ensureIndex(this.database, datasetId, signal);
       const bm25 = await this.#scorer(id);
-      const lists = await this.database.query<PostingList[]>(LISTS, [id, queryTerms(query)]);
-      const positions = bm25.best(lists, count).map(({ position }) => position);
+      const terms = queryTerms(query);
+      const stored = await this.database.query<StoredBucket[]>(BUCKETS, [id, terms.map(bucketOf)]);
+      const positions = bm25.best(terms, stored, count).map(({ position }) => position);
       const examples = await examplesAt(this.database, datasetId, positions);
       return examples.map(({ content }) => content as unknown as Passage);
     };
