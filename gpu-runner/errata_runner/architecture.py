@@ -1,5 +1,6 @@
 """Reads a model's config, and refuses what the runner cannot or must not run."""
 
+from enum import Enum
 from pathlib import Path
 
 from transformers import CONFIG_MAPPING, AutoConfig, PreTrainedConfig
@@ -9,11 +10,18 @@ from transformers.models.auto.modeling_auto import (
 )
 
 from errata_runner import files
+from errata_runner.embedding_recipe import read_recipe
 from errata_runner.errors import summary, unusable_model
 
 _GENERATING_HEADS = ("ForCausalLM", "LMHeadModel", "ForConditionalGeneration")
 # These send transformers to files other than the ones that are checked and hashed.
 _REDIRECTIONS = ("transformers_weights", "configuration_files")
+
+
+class Kind(Enum):
+    CAUSAL = "a causal language model"
+    EMBEDDING = "an embedding model"
+    CROSS_ENCODER = "a cross-encoder"
 
 
 def read_config(folder: Path) -> PreTrainedConfig:
@@ -39,12 +47,32 @@ def read_config(folder: Path) -> PreTrainedConfig:
         raise unusable_model(
             f"{files.CONFIG} is not valid ({summary(error)}). Save the model again."
         ) from error
-    if not _is_causal(config):
-        raise unusable_model(
-            f"{(config.architectures or [model_type])[0]} is not a decoder-only causal language "
-            "model. Use one that is, or serve this one behind an endpoint."
-        )
     return config
+
+
+def read_kind(folder: Path) -> Kind:
+    config = read_config(folder)
+    if _is_cross_encoder(config):
+        return Kind.CROSS_ENCODER
+    # Before the causal test, because some embedding models keep a causal model's config.
+    if (folder / files.MODULES).is_file() and not config.is_encoder_decoder:
+        read_recipe(folder)
+        return Kind.EMBEDDING
+    if _is_causal(config):
+        return Kind.CAUSAL
+    raise unusable_model(
+        f"{(config.architectures or [config.model_type])[0]} is not a decoder-only causal language "
+        "model, a sentence-transformers embedding model or a cross-encoder with one score. "
+        "Use one that is, or serve this one behind an endpoint."
+    )
+
+
+def _is_cross_encoder(config: PreTrainedConfig) -> bool:
+    return (
+        config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES
+        and config.num_labels == 1
+        and any(name.endswith("ForSequenceClassification") for name in config.architectures or [])
+    )
 
 
 def _is_causal(config: PreTrainedConfig) -> bool:

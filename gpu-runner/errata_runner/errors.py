@@ -18,6 +18,15 @@ def unusable_model(message: str) -> RunnerError:
     return RunnerError(422, "unusable_model", message)
 
 
+def not_finite() -> RunnerError:
+    return unusable_model("The model's output is not finite. Check its weights.")
+
+
+def model_failed(code: str, cause: str) -> RunnerError:
+    message = f"The model failed on this request ({cause}). The runner's log has the details."
+    return RunnerError(500, code, message)
+
+
 def out_of_memory(subject: str) -> RunnerError:
     return RunnerError(
         503,

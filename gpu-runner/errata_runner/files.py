@@ -12,6 +12,10 @@ CONFIG = "config.json"
 GENERATION_CONFIG = "generation_config.json"
 WEIGHTS = "model.safetensors"
 WEIGHTS_INDEX = "model.safetensors.index.json"
+MODULES = "modules.json"
+POOLING = "1_Pooling/config.json"
+EMBEDDING_INPUT = "sentence_bert_config.json"
+EMBEDDING_PROMPTS = "config_sentence_transformers.json"
 VOCABULARIES = (
     "tokenizer.json",
     "tokenizer.model",
@@ -30,6 +34,10 @@ DESCRIPTIONS = (
     "special_tokens_map.json",
     "added_tokens.json",
     "chat_template.jinja",
+    MODULES,
+    POOLING,
+    EMBEDDING_INPUT,
+    EMBEDDING_PROMPTS,
 )
 
 
@@ -68,15 +76,23 @@ def weight_names(folder: Path) -> list[str]:
 
 
 def read_json(path: Path) -> dict[str, Any]:
+    value = read_json_value(path)
+    if not isinstance(value, dict):
+        raise unusable_model(f"{path.name} is not a JSON object. Save the model again.")
+    return value
+
+
+def read_optional_json(path: Path) -> dict[str, Any]:
+    return read_json(path) if path.is_file() else {}
+
+
+def read_json_value(path: Path) -> object:
     try:
-        value = json.loads(path.read_bytes())
+        return json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise unusable_model(
             f"{path.name} cannot be read ({summary(error)}). Save the model again."
         ) from error
-    if not isinstance(value, dict):
-        raise unusable_model(f"{path.name} is not a JSON object. Save the model again.")
-    return value
 
 
 @functools.lru_cache(maxsize=4096)

@@ -9,7 +9,7 @@ import httpx2
 from huggingface_hub import constants, errors, snapshot_download
 
 from errata_runner import files
-from errata_runner.architecture import read_config
+from errata_runner.architecture import read_kind
 from errata_runner.errors import RunnerError, invalid_request, summary
 from errata_runner.protocol import ModelReference
 
@@ -17,7 +17,7 @@ from errata_runner.protocol import ModelReference
 def download(reference: ModelReference) -> Path:
     folder = _fetch(reference, files.DESCRIPTIONS)
     # A model that cannot run is refused before its gigabytes are fetched.
-    read_config(folder)
+    read_kind(folder)
     _fetch(reference, [files.WEIGHTS], commit=folder.name)
     return _fetch(reference, files.weight_names(folder), commit=folder.name)
 

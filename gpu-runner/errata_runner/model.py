@@ -1,4 +1,4 @@
-"""A checkpoint loaded onto the device."""
+"""A causal language model loaded onto the device."""
 
 import copy
 import inspect
@@ -9,10 +9,8 @@ import torch
 from transformers import AutoModelForCausalLM, GenerationConfig
 
 from errata_runner import kv_cache
-from errata_runner.architecture import read_config
 from errata_runner.checkpoint import Checkpoint, read_tokenizer
-from errata_runner.device import is_out_of_memory
-from errata_runner.errors import RunnerError, out_of_memory, summary, unusable_model
+from errata_runner.network import explained_load_failures, load_network
 from errata_runner.prompt import PromptEncoder
 from errata_runner.reply import ReplyDecoder
 
@@ -39,17 +37,11 @@ def load_model(name: str, checkpoint: Checkpoint, device: str) -> Model:
     # A copy, because prompts are encoded on other threads while replies are decoded.
     replies = ReplyDecoder(copy.deepcopy(tokenizer))
     prompts = PromptEncoder(tokenizer)
-    try:
-        network = _load_network(checkpoint, device)
+    with explained_load_failures():
+        network = load_network(AutoModelForCausalLM, checkpoint, device)
+        # Only the request decides how tokens are chosen.
+        network.generation_config = GenerationConfig()
         cache = _one_token_cache(network)
-    except RunnerError:
-        raise
-    except Exception as error:
-        if is_out_of_memory(error):
-            raise out_of_memory("this model") from error
-        raise unusable_model(
-            f"The model cannot be run ({summary(error)}). Check that it works in transformers."
-        ) from error
     divisible = kv_cache.is_divisible(cache)
     return Model(
         name=name,
@@ -63,35 +55,6 @@ def load_model(name: str, checkpoint: Checkpoint, device: str) -> Model:
         divisible_cache=divisible,
         allows_padding="position_ids" in inspect.signature(network.forward).parameters,
     )
-
-
-def _load_network(checkpoint: Checkpoint, device: str) -> Any:
-    loaded: Any = AutoModelForCausalLM.from_pretrained(
-        checkpoint.folder,
-        config=read_config(checkpoint.folder),
-        dtype=getattr(torch, checkpoint.dtype),
-        use_safetensors=True,
-        trust_remote_code=False,
-        local_files_only=True,
-        # Mapped weights would change, or crash the process, when their file is overwritten.
-        disable_mmap=device == "cpu",
-        # A config may name a kernel on the hub here, which is remote code.
-        attn_implementation=None,
-        experts_implementation=None,
-        ignore_mismatched_sizes=True,
-        output_loading_info=True,
-    )
-    network, report = loaded
-    # transformers fills such tensors with random numbers and carries on.
-    absent = sorted([*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])])
-    if absent:
-        raise unusable_model(
-            f"{len(absent)} of the model's tensors are missing or have the wrong shape, such as "
-            f"{absent[0]}. Save the whole model, with the config that it was trained with."
-        )
-    # Only the request decides how tokens are chosen.
-    network.generation_config = GenerationConfig()
-    return network.to(device)
 
 
 def _one_token_cache(network: Any) -> object:

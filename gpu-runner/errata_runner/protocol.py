@@ -1,4 +1,4 @@
-"""OpenAI's chat protocol: requests are parsed here once, and trusted from then on."""
+"""The chat and rerank protocols: requests are parsed here once, and trusted from then on."""
 
 import re
 import time
@@ -13,6 +13,7 @@ Json = dict[str, Any]
 _DTYPES = ("float32", "bfloat16")
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
 _MAX_STOPS = 64
+_MAX_DOCUMENTS = 1000
 # Ignoring these would silently answer another question than the one asked.
 _UNSUPPORTED = (
     "stream",
@@ -62,6 +63,21 @@ class Completion:
     completion_tokens: int
 
 
+@dataclass(frozen=True)
+class RerankRequest:
+    model: ModelReference
+    fingerprint: str | None
+    query: str
+    documents: list[str]
+    top_n: int | None
+
+
+@dataclass(frozen=True)
+class Relevance:
+    index: int
+    score: float
+
+
 def parse_model_reference(body: Json, hub_token: str | None) -> ModelReference:
     name = _string(body, "model")
     if not name or not name.isprintable():
@@ -104,6 +120,33 @@ def parse_chat_request(body: Json, hub_token: str | None) -> ChatRequest:
         max_tokens=max_tokens,
         stop=_stop(body.get("stop")),
     )
+
+
+def parse_rerank_request(body: Json, hub_token: str | None) -> RerankRequest:
+    query = _string(body, "query")
+    if query is None:
+        raise invalid_request("`query` must be a string.")
+    documents = body.get("documents")
+    if (
+        not isinstance(documents, list)
+        or len(documents) > _MAX_DOCUMENTS
+        or not all(isinstance(document, str) for document in documents)
+    ):
+        raise invalid_request(f"`documents` must be a list of up to {_MAX_DOCUMENTS} strings.")
+    top_n = _integer(body, "top_n")
+    if top_n is not None and top_n < 1:
+        raise invalid_request("`top_n` must be at least 1. Leave it out to get every document.")
+    return RerankRequest(
+        model=parse_model_reference(body, hub_token),
+        fingerprint=_string(body, "fingerprint"),
+        query=_well_formed(query),
+        documents=[_well_formed(document) for document in documents],
+        top_n=top_n,
+    )
+
+
+def ranking_body(ranking: list[Relevance]) -> Json:
+    return {"results": [{"index": item.index, "relevance_score": item.score} for item in ranking]}
 
 
 def completion_body(model: str, fingerprint: str, completion: Completion) -> Json:

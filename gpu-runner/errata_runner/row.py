@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import torch
 
-from errata_runner.errors import RunnerError, unusable_model
+from errata_runner.errors import RunnerError, not_finite
 from errata_runner.kv_cache import RowCache
 from errata_runner.model import Model
 from errata_runner.protocol import Completion
@@ -38,7 +38,7 @@ class Row:
 
     def advance(self, logits: torch.Tensor) -> None:
         if not logits.max().isfinite():
-            self.fail(unusable_model("The model's output is not finite. Check its weights."))
+            self.fail(not_finite())
             return
         self.tokens.append(self._sampler.choose(logits))
         reply = self.tokens[self._prompt_length :]

@@ -6,7 +6,7 @@ import logging
 
 from errata_runner import batching
 from errata_runner.device import Device, is_out_of_memory
-from errata_runner.errors import RunnerError, out_of_memory, summary
+from errata_runner.errors import model_failed, out_of_memory, summary
 from errata_runner.generation import run_round
 from errata_runner.protocol import Completion
 from errata_runner.row import Row
@@ -77,8 +77,7 @@ def _run_batch(rows: list[Row], max_steps: int) -> bool:
     _release_caches(rows)
     if len(rows) > 1:
         return all(_run_batch([row], max_steps) for row in rows)
-    message = f"The model failed on this request ({cause}). The runner's log has the details."
-    rows[0].fail(RunnerError(500, "generation_failed", message))
+    rows[0].fail(model_failed("generation_failed", cause))
     return True
 
 

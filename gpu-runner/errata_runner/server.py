@@ -8,9 +8,14 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from errata_runner import protocol
+from errata_runner.architecture import Kind
+from errata_runner.catalog import Catalog
 from errata_runner.chat import complete
 from errata_runner.device import Device
 from errata_runner.errors import RunnerError, invalid_request
+from errata_runner.model import Model, load_model
+from errata_runner.rerank import rank
+from errata_runner.reranker import Reranker, load_reranker
 from errata_runner.scheduler import Scheduler
 from errata_runner.settings import Settings
 from errata_runner.store import ModelStore
@@ -22,7 +27,12 @@ _MAX_BODY_BYTES = 8 * 2**20
 
 def create_app(settings: Settings) -> web.Application:
     device = Device()
-    store = ModelStore(device, settings.max_models)
+    catalog = Catalog(device.default_dtype)
+    # Two stores, so that a search between two turns does not evict the model that asked for it.
+    chat_models = ModelStore(catalog, device, [Kind.CAUSAL], load_model, settings.max_models)
+    rerankers = ModelStore(
+        catalog, device, [Kind.EMBEDDING, Kind.CROSS_ENCODER], load_reranker, settings.max_rerankers
+    )
     scheduler = Scheduler(
         device, settings.max_rows, settings.cache_bytes or device.default_cache_bytes
     )
@@ -31,6 +41,7 @@ def create_app(settings: Settings) -> web.Application:
         return web.json_response({"status": "ok"})
 
     async def models(_: web.Request) -> web.Response:
+        loaded: list[Model | Reranker] = [*chat_models.loaded(), *rerankers.loaded()]
         data = [
             {
                 "id": model.name,
@@ -38,14 +49,14 @@ def create_app(settings: Settings) -> web.Application:
                 "fingerprint": model.checkpoint.fingerprint,
                 "dtype": model.checkpoint.dtype,
             }
-            for model in store.loaded()
+            for model in loaded
         ]
         return web.json_response({"object": "list", "data": data})
 
     async def resolve(request: web.Request) -> web.Response:
         body = await _json_object(request)
         reference = protocol.parse_model_reference(body, request.headers.get("X-Hub-Token"))
-        checkpoint = await store.resolve(reference)
+        checkpoint = await catalog.resolve(reference)
         return web.json_response(
             {
                 "fingerprint": checkpoint.fingerprint,
@@ -58,11 +69,17 @@ def create_app(settings: Settings) -> web.Application:
     async def chat_completions(request: web.Request) -> web.Response:
         body = await _json_object(request)
         chat = protocol.parse_chat_request(body, request.headers.get("X-Hub-Token"))
-        model = await store.load(chat.model, chat.fingerprint)
+        model = await chat_models.load(chat.model, chat.fingerprint)
         completion = await complete(chat, model, scheduler)
         return web.json_response(
             protocol.completion_body(chat.model.name, model.checkpoint.fingerprint, completion)
         )
+
+    async def rerank(request: web.Request) -> web.Response:
+        body = await _json_object(request)
+        search = protocol.parse_rerank_request(body, request.headers.get("X-Hub-Token"))
+        reranker = await rerankers.load(search.model, search.fingerprint)
+        return web.json_response(protocol.ranking_body(await rank(search, reranker, device)))
 
     app = web.Application(
         middlewares=[_report_errors, _require_secret(settings.secret)],
@@ -72,6 +89,7 @@ def create_app(settings: Settings) -> web.Application:
     app.router.add_get("/v1/models", models)
     app.router.add_post("/v1/models/resolve", resolve)
     app.router.add_post("/v1/chat/completions", chat_completions)
+    app.router.add_post("/v1/rerank", rerank)
     return app
 
 
@@ -109,7 +127,7 @@ async def _report_errors(request: web.Request, handler: Handler) -> web.StreamRe
     except RunnerError as error:
         return _error_response(error)
     except web.HTTPRequestEntityTooLarge:
-        message = f"The request is over {_MAX_BODY_BYTES // 2**20} MiB. Shorten the messages."
+        message = f"The request is over {_MAX_BODY_BYTES // 2**20} MiB. Send less text."
         return _error_response(invalid_request(message))
     except web.HTTPException as error:
         message = f"There is no route {request.method} {request.path}. Check the base URL."

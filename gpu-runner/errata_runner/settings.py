@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 class Settings:
     secret: str = field(repr=False)
     max_models: int = 2
+    max_rerankers: int = 2
     max_rows: int = 128
     # None leaves the choice to the device.
     cache_bytes: int | None = None
@@ -29,6 +30,7 @@ def read_settings(environment: Mapping[str, str]) -> Settings:
     return Settings(
         secret=secret,
         max_models=count("ERRATA_RUNNER_MAX_MODELS") or Settings.max_models,
+        max_rerankers=count("ERRATA_RUNNER_MAX_RERANKERS") or Settings.max_rerankers,
         max_rows=count("ERRATA_RUNNER_MAX_ROWS") or Settings.max_rows,
         cache_bytes=cache_mb * 2**20 if cache_mb else None,
     )

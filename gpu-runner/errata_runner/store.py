@@ -1,47 +1,55 @@
-"""Finds models by name, and keeps the recently used ones loaded."""
+"""Keeps the recently used models of some kinds loaded."""
 
-import asyncio
 import logging
-import os
 import time
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
-from errata_runner import hub
-from errata_runner.checkpoint import Checkpoint, read_checkpoint
+from errata_runner.architecture import Kind
+from errata_runner.catalog import Catalog
+from errata_runner.checkpoint import Checkpoint
 from errata_runner.device import Device
-from errata_runner.errors import RunnerError
-from errata_runner.model import Model, load_model
+from errata_runner.errors import RunnerError, unusable_model
+from errata_runner.model import Model
 from errata_runner.protocol import ModelReference
+from errata_runner.reranker import Reranker
 from errata_runner.single_flight import SingleFlight
 
 log = logging.getLogger(__name__)
 
+M = TypeVar("M", bound=Model | Reranker)
 
-class ModelStore:
-    def __init__(self, device: Device, capacity: int) -> None:
+
+class ModelStore(Generic[M]):
+    def __init__(
+        self,
+        catalog: Catalog,
+        device: Device,
+        kinds: Sequence[Kind],
+        loader: Callable[[str, Checkpoint, str], M],
+        capacity: int,
+    ) -> None:
+        self._catalog = catalog
+        self._kinds = kinds
+        self._loader = loader
         self._device = device
         self._capacity = capacity
-        self._recent: list[Model] = []
+        self._recent: list[M] = []
         # An evicted model lives while it has rows, and must not be loaded twice meanwhile.
-        self._alive: WeakValueDictionary[Checkpoint, Model] = WeakValueDictionary()
-        self._downloads: dict[ModelReference, Path] = {}
-        self._reading: SingleFlight[ModelReference, Checkpoint] = SingleFlight()
-        self._loading: SingleFlight[Checkpoint, Model] = SingleFlight()
-        # Apart from asyncio's few threads, which long downloads would fill.
-        self._threads = ThreadPoolExecutor(32, thread_name_prefix="files")
+        self._alive: WeakValueDictionary[Checkpoint, M] = WeakValueDictionary()
+        self._loading: SingleFlight[Checkpoint, M] = SingleFlight()
 
-    def loaded(self) -> list[Model]:
+    def loaded(self) -> list[M]:
         return list(self._alive.values())
 
-    async def resolve(self, reference: ModelReference) -> Checkpoint:
-        """Asks the hub afresh where a branch points."""
-        self._downloads.pop(reference, None)
-        return await self._checkpoint(reference)
-
-    async def load(self, reference: ModelReference, fingerprint: str | None) -> Model:
-        checkpoint = await self._checkpoint(reference)
+    async def load(self, reference: ModelReference, fingerprint: str | None) -> M:
+        checkpoint = await self._catalog.find(reference)
+        if checkpoint.kind not in self._kinds:
+            raise unusable_model(
+                f"{reference.name} is {checkpoint.kind.value}, which this route cannot serve. "
+                f"Name {' or '.join(kind.value for kind in self._kinds)}."
+            )
         if fingerprint is not None and fingerprint != checkpoint.fingerprint:
             raise RunnerError(
                 409,
@@ -56,26 +64,7 @@ class ModelStore:
         self._recent = [model, *others][: self._capacity]
         return model
 
-    async def _checkpoint(self, reference: ModelReference) -> Checkpoint:
-        def read() -> Checkpoint:
-            dtype = reference.dtype or self._device.default_dtype
-            return read_checkpoint(self._folder(reference), dtype)
-
-        loop = asyncio.get_running_loop()
-        return await self._reading.run(reference, lambda: loop.run_in_executor(self._threads, read))
-
-    def _folder(self, reference: ModelReference) -> Path:
-        if Path(reference.name).is_absolute():
-            if not os.path.isdir(reference.name):  # noqa: PTH112 - Path.is_dir can raise
-                message = f"The runner has no folder {reference.name}. Check the path and mounts."
-                raise RunnerError(404, "model_not_found", message)
-            return Path(reference.name)
-        folder = self._downloads.get(reference)
-        if folder is None or not folder.is_dir():
-            folder = self._downloads[reference] = hub.download(reference)
-        return folder
-
-    async def _load(self, reference: ModelReference, checkpoint: Checkpoint) -> Model:
+    async def _load(self, reference: ModelReference, checkpoint: Checkpoint) -> M:
         # Room is made first, and a folder's earlier contents are the first to go.
         self._recent = [
             model
@@ -85,9 +74,9 @@ class ModelStore:
         ][: self._capacity - 1]
         started = time.monotonic()
         model = await self._device.run(
-            lambda: load_model(reference.name, checkpoint, self._device.name)
+            lambda: self._loader(reference.name, checkpoint, self._device.name)
         )
-        if await self._checkpoint(reference) != checkpoint:
+        if await self._catalog.find(reference) != checkpoint:
             message = f"{reference.name} changed while it was loading. Try again once it is saved."
             raise RunnerError(503, "model_changing", message)
         log.info(

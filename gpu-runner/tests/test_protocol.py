@@ -6,7 +6,7 @@ async def test_only_the_health_check_is_open(runner, authorization):
     headers = {"Authorization": authorization}
     assert (await runner.http.get("/healthz", headers=headers)).status == 200
     assert (await runner.http.get("/v1/models", headers=headers)).status == 401
-    for path in ("/v1/models/resolve", "/v1/chat/completions"):
+    for path in ("/v1/models/resolve", "/v1/chat/completions", "/v1/rerank"):
         status, body = await runner.post(path, {}, headers)
         assert (status, body["error"]["code"]) == (401, "invalid_api_key")
 

@@ -5,7 +5,14 @@ from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    PreTrainedTokenizerFast,
+)
 
 SPECIALS = ["<s>", "</s>", "<|turn|>", "<think>", "</think>"]
 BOS, EOS, TURN, THINK, END_THINK = range(5)
@@ -14,6 +21,7 @@ TEMPLATE = (
     "<|turn|>assistant{{ '\\n' }}"
 )
 CONTEXT = 256
+EMBEDDER_CONTEXT = 40
 
 _ATTENTION = {
     "hidden_size": 32,
@@ -65,6 +73,38 @@ def save_model(folder: Path, architecture="llama", template=TEMPLATE, seed=0, **
     head[: len(SPECIALS)] = 0
     head[len(SPECIALS) + 94 :] = 0
     network.save_pretrained(folder, **saving)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def save_cross_encoder(folder: Path) -> Path:
+    return _save_encoder(folder, AutoModelForSequenceClassification)
+
+
+def save_embedder(folder: Path, pooling="mean_tokens") -> Path:
+    _save_encoder(folder, AutoModel, add_pooling_layer=False)
+    modules = {"Transformer": "", "Pooling": "1_Pooling", "Normalize": "2_Normalize"}
+    (folder / "1_Pooling").mkdir()
+    for name, value in {
+        "modules.json": [
+            {"type": f"sentence_transformers.models.{kind}", "path": path}
+            for kind, path in modules.items()
+        ],
+        "1_Pooling/config.json": {f"pooling_mode_{pooling}": True},
+        "sentence_bert_config.json": {"max_seq_length": EMBEDDER_CONTEXT},
+    }.items():
+        (folder / name).write_text(json.dumps(value))
+    return folder
+
+
+def _save_encoder(folder: Path, auto_class, **options) -> Path:
+    tokenizer = make_tokenizer(None)
+    tokenizer.pad_token = "</s>"
+    config = AutoConfig.for_model(
+        "bert", vocab_size=len(tokenizer), num_labels=1, initializer_range=0.3, **_ATTENTION
+    )
+    torch.manual_seed(0)
+    auto_class.from_config(config, **options).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
 
