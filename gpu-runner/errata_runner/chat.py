@@ -8,10 +8,11 @@ from errata_runner.protocol import ChatRequest, Completion
 from errata_runner.row import Row
 from errata_runner.sampler import Sampler
 from errata_runner.scheduler import Scheduler
+from errata_runner.tool_calls import with_tool_calls
 
 
 async def complete(request: ChatRequest, model: Model, scheduler: Scheduler) -> Completion:
-    prompt = await asyncio.to_thread(model.prompts.encode, request.messages)
+    prompt = await asyncio.to_thread(model.prompts.encode, request.messages, request.tools)
     context_length = model.checkpoint.context_length
     room = context_length - len(prompt)
     if room < 1:
@@ -30,6 +31,8 @@ async def complete(request: ChatRequest, model: Model, scheduler: Scheduler) -> 
             "Save the model with the tokenizer that it was trained with."
         )
     max_tokens = min(request.max_tokens or room, room)
-    return await scheduler.complete(
-        Row(model, prompt, Sampler(request.sampling), max_tokens, request.stop)
+    has_tools = bool(request.tools)
+    completion = await scheduler.complete(
+        Row(model, prompt, Sampler(request.sampling), max_tokens, request.stop, has_tools)
     )
+    return with_tool_calls(completion) if has_tools else completion

@@ -4,11 +4,15 @@ import re
 import time
 import uuid
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from errata_runner.errors import RunnerError, invalid_request
+from errata_runner.json_values import MAX_DEPTH, map_strings, well_formed
 
 Json = dict[str, Any]
+
+# Mistral's templates refuse any other length.
+CALL_ID_LENGTH = 9
 
 _DTYPES = ("float32", "bfloat16")
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
@@ -17,7 +21,6 @@ _MAX_DOCUMENTS = 1000
 # Ignoring these would silently answer another question than the one asked.
 _UNSUPPORTED = (
     "stream",
-    "tools",
     "logprobs",
     "logit_bias",
     "frequency_penalty",
@@ -25,9 +28,19 @@ _UNSUPPORTED = (
 )
 
 
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    # JSON, unless the model wrote it wrongly.
+    arguments: str
+
+
 class Message(TypedDict):
     role: str
     content: str
+    tool_calls: NotRequired[list[ToolCall]]
+    tool_call_id: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -50,6 +63,7 @@ class ChatRequest:
     model: ModelReference
     fingerprint: str | None
     messages: list[Message]
+    tools: list[Json]
     sampling: Sampling
     max_tokens: int | None
     stop: tuple[str, ...]
@@ -58,9 +72,10 @@ class ChatRequest:
 @dataclass(frozen=True)
 class Completion:
     text: str
-    finish_reason: Literal["stop", "length"]
+    finish_reason: Literal["stop", "length", "tool_calls"]
     prompt_tokens: int
     completion_tokens: int
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -112,6 +127,7 @@ def parse_chat_request(body: Json, hub_token: str | None) -> ChatRequest:
         model=parse_model_reference(body, hub_token),
         fingerprint=_string(body, "fingerprint"),
         messages=[_message(message, index) for index, message in enumerate(messages)],
+        tools=_tools(body),
         sampling=Sampling(
             temperature=_number(body, "temperature", highest=2),
             top_p=_number(body, "top_p", highest=1),
@@ -139,8 +155,8 @@ def parse_rerank_request(body: Json, hub_token: str | None) -> RerankRequest:
     return RerankRequest(
         model=parse_model_reference(body, hub_token),
         fingerprint=_string(body, "fingerprint"),
-        query=_well_formed(query),
-        documents=[_well_formed(document) for document in documents],
+        query=well_formed(query),
+        documents=[well_formed(document) for document in documents],
         top_n=top_n,
     )
 
@@ -159,7 +175,7 @@ def completion_body(model: str, fingerprint: str, completion: Completion) -> Jso
         "choices": [
             {
                 "index": 0,
-                "message": {"role": "assistant", "content": completion.text},
+                "message": _reply_message(completion),
                 "finish_reason": completion.finish_reason,
             }
         ],
@@ -174,6 +190,20 @@ def completion_body(model: str, fingerprint: str, completion: Completion) -> Jso
 def error_body(error: RunnerError) -> Json:
     kind = "server_error" if error.status >= 500 else "invalid_request_error"
     return {"error": {"message": str(error), "type": kind, "code": error.code}}
+
+
+def _reply_message(completion: Completion) -> Json:
+    if not completion.tool_calls:
+        return {"role": "assistant", "content": completion.text}
+    calls = [
+        {
+            "id": call.id,
+            "type": "function",
+            "function": {"name": call.name, "arguments": call.arguments},
+        }
+        for call in completion.tool_calls
+    ]
+    return {"role": "assistant", "content": completion.text or None, "tool_calls": calls}
 
 
 def _string(body: Json, key: str) -> str | None:
@@ -199,16 +229,68 @@ def _number(body: Json, key: str, highest: int) -> float:
     raise invalid_request(f"`{key}` must be a number from 0 to {highest}.")
 
 
+def _tools(body: Json) -> list[Json]:
+    choice = body.get("tool_choice")
+    if choice not in (None, "auto", "none"):
+        raise invalid_request("`tool_choice` must be auto or none. The runner cannot force a call.")
+    tools = [] if body.get("tools") is None else body["tools"]
+    if not isinstance(tools, list):
+        raise invalid_request("`tools` must be a list.")
+    parsed = [_tool(tool, index) for index, tool in enumerate(tools)]
+    return [] if choice == "none" else parsed
+
+
+def _tool(value: object, index: int) -> Json:
+    match value:
+        case {"type": "function", "function": {"name": str(name)} as function} if name:
+            try:
+                return {"type": "function", "function": map_strings(function, well_formed)}
+            except ValueError as error:
+                raise invalid_request(
+                    f"`tools[{index}]` is nested over {MAX_DEPTH} deep. Flatten its schema."
+                ) from error
+    raise invalid_request(f'`tools[{index}]` needs `type` "function" and a `function.name`.')
+
+
 def _message(value: object, index: int) -> Message:
     match value:
-        case {"role": str(role), "content": str(text)} if role in _ROLES:
-            return Message(role=_ROLES[role], content=_well_formed(text))
-        case {"role": str(role), "content": list(parts)} if role in _ROLES:
-            text = "\n".join(_text_part(part, index) for part in parts)
-            return Message(role=_ROLES[role], content=_well_formed(text))
+        case {"role": "assistant", "tool_calls": calls, **rest} if calls:
+            if not isinstance(calls, list):
+                raise invalid_request(f"`messages[{index}].tool_calls` must be a list.")
+            return Message(
+                role="assistant",
+                content=_content(rest.get("content") or "", index),
+                tool_calls=[_tool_call(call, index) for call in calls],
+            )
+        case {"role": "tool", "tool_call_id": str(call_id), "content": content}:
+            return Message(
+                role="tool", content=_content(content, index), tool_call_id=well_formed(call_id)
+            )
+        case {"role": str(role), "content": content} if role in _ROLES:
+            return Message(role=_ROLES[role], content=_content(content, index))
     raise invalid_request(
-        f"`messages[{index}]` needs a `role` (system, user or assistant) and text as `content`."
+        f"`messages[{index}]` needs `content` and a `role`: system, user, assistant, "
+        "or tool with a `tool_call_id`."
     )
+
+
+def _tool_call(value: object, index: int) -> ToolCall:
+    match value:
+        case {"id": str(call_id), "function": {"name": str(name), "arguments": str(arguments)}}:
+            return ToolCall(well_formed(call_id), well_formed(name), well_formed(arguments))
+    raise invalid_request(
+        f"`messages[{index}].tool_calls` each need `id`, `function.name` and "
+        "`function.arguments` as strings."
+    )
+
+
+def _content(value: object, index: int) -> str:
+    match value:
+        case str(text):
+            return well_formed(text)
+        case list(parts):
+            return well_formed("\n".join(_text_part(part, index) for part in parts))
+    raise invalid_request(f"`messages[{index}]` needs text as `content`.")
 
 
 def _text_part(part: object, index: int) -> str:
@@ -224,9 +306,4 @@ def _stop(value: object) -> tuple[str, ...]:
     stops = value if isinstance(value, list) else [value]
     if len(stops) > _MAX_STOPS or not all(isinstance(stop, str) and stop for stop in stops):
         raise invalid_request(f"`stop` must be a non-empty string, or up to {_MAX_STOPS} of them.")
-    return tuple(_well_formed(str(stop)) for stop in stops)
-
-
-def _well_formed(text: str) -> str:
-    """JSON can carry lone surrogates, which tokenizers refuse."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return tuple(well_formed(str(stop)) for stop in stops)

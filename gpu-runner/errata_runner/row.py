@@ -20,6 +20,7 @@ class Row:
         sampler: Sampler,
         max_tokens: int,
         stop: tuple[str, ...],
+        has_tools: bool,
     ) -> None:
         self.model = model
         self.tokens = list(prompt)
@@ -30,6 +31,7 @@ class Row:
         self._sampler = sampler
         self._max_tokens = max_tokens
         self._stop = stop
+        self._has_tools = has_tools
 
     @property
     def done(self) -> bool:
@@ -43,7 +45,9 @@ class Row:
         self.tokens.append(self._sampler.choose(logits))
         reply = self.tokens[self._prompt_length :]
         ended = reply[-1] in self.model.checkpoint.eos_ids
-        text, stopped = self.model.replies.decode(reply[:-1] if ended else reply, self._stop)
+        text, stopped = self.model.replies.decode(
+            reply[:-1] if ended else reply, self._stop, self._has_tools
+        )
         if ended or stopped or len(reply) == self._max_tokens:
             completion = Completion(
                 text, "stop" if ended or stopped else "length", self._prompt_length, len(reply)
