@@ -13,6 +13,7 @@ export interface CalculatorOptions {
 }
 
 export function calculator(options: CalculatorOptions = {}): Tool {
+  const significantDigits = digitsOf(options);
   return {
     name: 'calculate',
     description: 'Works out an arithmetic expression, such as (12 + 3) * 4 / 5 or sqrt(2)^3.',
@@ -25,16 +26,22 @@ export function calculator(options: CalculatorOptions = {}): Tool {
       },
     ],
     takes: 'text',
-    call: (expression) => Promise.resolve(calculate(expression, options)),
+    call: (expression) => Promise.resolve(calculate(expression, { significantDigits })),
     demonstrate: ({ solution }) => demonstrate(solution ?? ''),
   };
 }
 
 export function calculate(expression: string, options: CalculatorOptions = {}): ToolResult {
   try {
-    return { observation: format(evaluate(expression), options.significantDigits ?? null) };
+    return { observation: format(evaluate(expression), digitsOf(options)) };
   } catch (error) {
     if (error instanceof Rejection) return { observation: error.message, isRejected: true };
     throw error;
   }
+}
+
+function digitsOf({ significantDigits = null }: CalculatorOptions): number | null {
+  if (significantDigits === null || (Number.isInteger(significantDigits) && significantDigits >= 1))
+    return significantDigits;
+  throw new RangeError(`significantDigits must be a whole number from 1, not ${significantDigits}.`);
 }

@@ -10,12 +10,15 @@ interface Call {
 }
 
 // A shot is a few lines; these keep a solution that is not one from taking long.
-const MAX_EQUATIONS = 50;
-const MAX_WORKING = 200;
-const MAX_STARTS = 12;
+const MAX_EQUATIONS = 25;
+const MAX_SIDE = 300;
+const MAX_WORKING = 120;
+const MAX_STARTS = 4;
 const MAX_THOUGHT = 200;
 
 const RESULT = /^\s*(-?[$€£]? ?-?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?:(?: \d+)?\/\d+)?)( ?%)?/;
+// The words after the result would repeat it.
+const ENDS_IN_UNIT = /\p{L} ?$/u;
 // A word, or a rate such as `miles/hour` or `/day`.
 const WORD = /(?:\/ ?)?\p{L}[\p{L}'’]*(?:-\p{L}+)*(?:\.(?= [^A-Z]))?/gu;
 
@@ -35,8 +38,9 @@ export function demonstrate(solution: string): Call[] {
         continue;
       }
       // The thought comes before the observation, so it leaves out this result and any later one.
-      const rest = index === sides.length - 2 ? side.slice(result[0].length) : '';
-      calls.push({ thought: thought(lead.trimEnd() + rest, argument), argument });
+      const isLast = index === sides.length - 2;
+      const rest = isLast && !ENDS_IN_UNIT.test(lead) ? side.slice(result[0].length) : '';
+      calls.push({ thought: thought(lead.trimEnd() + rest, argument, result[1]!), argument });
       lead = side;
     }
   }
@@ -50,7 +54,7 @@ function confirmedWorking(text: string, [, number, percent]: RegExpExecArray): s
   const places = /\.(\d+)$/.exec(number!)?.[1]!.length ?? 0;
   const readings = [{ value: stated, places }, ...(percent ? [{ value: stated.div(100), places: places + 2 }] : [])];
 
-  const working = withoutWords(text.slice(-MAX_WORKING));
+  const working = withoutWords(text.slice(-MAX_SIDE)).slice(-MAX_WORKING);
   for (const { index } of [...working.matchAll(/(?<![\w.,)])[\d(.a-z]|(?<=^|[:,] )-/g)].slice(0, MAX_STARTS)) {
     const argument = working.slice(index);
     if (!/[\d)%] ?[-+*/^(]|[a-z]\(|!/.test(argument)) continue;
@@ -86,8 +90,14 @@ function valueOf(expression: string): Value | null {
   }
 }
 
-function thought(sentence: string, argument: string): string {
+function thought(sentence: string, argument: string, result: string): string {
   const text = sentence.replace(/\s+/g, ' ').trim();
-  if (text.length > MAX_THOUGHT || !/\p{L}{2}/u.test(text)) return `I need to work out ${argument}.`;
+  const [answer] = numbersIn(result);
+  const foretells = numbersIn(text).includes(answer!) && !numbersIn(argument).includes(answer!);
+  if (foretells || text.length > MAX_THOUGHT || !/\p{L}{2}/u.test(text)) return `I need to work out ${argument}.`;
   return /[.?!]$/.test(text) ? text : `${text}.`;
+}
+
+function numbersIn(text: string): number[] {
+  return Array.from(text.replaceAll(',', '').matchAll(/\d+(?:\.\d+)?|\.\d+/g), Number);
 }

@@ -40,8 +40,7 @@ export function tokenize(expression: string): Token[] {
     } else if (symbol !== '$') {
       if (!SYMBOLS.includes(symbol!)) throw new Rejection(`Unexpected character ${JSON.stringify(symbol)}.`);
       if (symbol === '(') {
-        const takesList = FUNCTIONS.get(tokens.at(-1)?.text ?? '')?.takesList ?? false;
-        dividing.push(takesList && !hasSpacedComma(text, TOKEN.lastIndex));
+        dividing.push(endsInListFunction(tokens) && !hasSpacedComma(text, TOKEN.lastIndex));
       }
       if (symbol === ')') dividing.pop();
       const doubles = symbol === '/' && text[TOKEN.lastIndex] === '/';
@@ -74,6 +73,14 @@ function plain(expression: string): string {
     .replaceAll('π', ' pi ')
     .replace(TIMES, '*')
     .replace(REMAINDER, ' mod ');
+}
+
+function endsInListFunction(tokens: Token[]): boolean {
+  const [before, name] = [tokens.at(-2), tokens.at(-1)?.text ?? ''];
+  // After an operand, `mod` is the operator.
+  if (name === 'mod' && before && before.text !== 'mod' && (before.kind !== 'symbol' || ')!%°'.includes(before.text)))
+    return false;
+  return FUNCTIONS.get(name)?.takesList ?? false;
 }
 
 /** Whoever divides these arguments with a comma and a space uses a bare comma for thousands. */
