@@ -23,6 +23,8 @@ const MARK = new RegExp(
   `(${DIALECTS.map(([open]) => open).join('|')})|${DIALECTS.map(([, close]) => close).join('|')}`,
   'gi',
 );
+/** Every mark without `<` or `◁` holds one of these, which are much faster to look for than the marks. */
+const MARK_WORD = /think\]|here is my|assistantfinal/i;
 const FRAMING =
   /<\|start\|>assistant|<\|(?:end|return|(?:begin|end)_of_solution|(?:START|END)_RESPONSE)\|>|<\/?response>/g;
 
@@ -31,6 +33,8 @@ const FRAMING =
  * template opened; an opening mark alone starts reasoning that the token limit cut.
  */
 export function splitReasoning(text: string): { text: string; reasoning: string | null } {
+  if (!text.includes('<') && !text.includes('◁') && !MARK_WORD.test(text)) return { text, reasoning: null };
+
   let said: string[] = [];
   const thoughts: string[] = [];
   let inside = false;

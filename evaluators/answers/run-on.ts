@@ -7,6 +7,8 @@ const HEADING = new RegExp(
   String.raw`(?:^|\n|[.!](?= |Question:))[ \t#*]{0,8}(?:${HEADING_NAME} ?(\d{1,3})?\*{0,2}(?::|(?=\r?\n))|\[Question\])\*{0,2}`,
   'g',
 );
+/** Every heading holds one of these, which are much faster to look for than the heading. */
+const HEADING_WORD = /Q|question|Problem|Exercise|Instruction|Human|User|USER/;
 /** A heading after one of these lays out the question that was asked. */
 const INTRODUCTION = /^(?:sure|okay|let['’]s|let me)\b[^\n\d]*\s*$|\b(?:given|facts|information)\**:/i;
 const SELF_TALK = /\b(?:I|[Ww]e|me|[Ll]et|[Ww]ait|[Bb]ut|However|So|Now|Then|[Hh]mm+|[Ww]hy|that|this|you)\b/;
@@ -18,14 +20,15 @@ const MAX_HEADINGS = 20;
  * asked, whose numbers and options are no answer.
  */
 export function cutRunOn(reply: string, question: string): { text: string; ranOn: boolean } {
-  const turnEnd = reply.search(END_OF_TURN);
+  const turnEnd = reply.includes('<') || reply.includes('[INST]') ? reply.search(END_OF_TURN) : -1;
   let text = turnEnd > 0 ? reply.slice(0, turnEnd) : reply;
   let ranOn = turnEnd > 0;
   let kept = '';
   let repeated = false;
   let numbersItsSteps = false;
 
-  for (let count = 0, from = 0; count < MAX_HEADINGS; count++) {
+  const mayHaveHeading = HEADING_WORD.test(text);
+  for (let count = 0, from = 0; mayHaveHeading && count < MAX_HEADINGS; count++) {
     HEADING.lastIndex = from;
     const heading = HEADING.exec(text);
     if (!heading) break;

@@ -24,6 +24,12 @@ const MARKER = new RegExp(
   ].join('|'),
   'gim',
 );
+/**
+ * Every marker holds one of these within `CUE_OFFSET` characters of its start. The engine skips through text for a
+ * few plain words, so these searches together are faster than one for the marker.
+ */
+const CUES = [/answer|finish|begin_of_box/i, /boxed|fbox|####/i, /wait|sorry|oops|actually/i, /a:|答案/i];
+const CUE_OFFSET = 8;
 // A dash before a digit is a sign, unless it is a bullet or follows a bare "Answer".
 const PADDING = /^(?:[\s:：=]|\*+(?=[\s:])|\}|```\w*|\\\[|\$\$|[—•>] |[-–] (?!\d)|(?<=\n *)- )*/;
 /** What a reply says about its answer, and the placeholder of a prompt that it quotes. */
@@ -40,15 +46,12 @@ const RETRACTION =
 // Both limits bound the work on a reply that loops.
 const MAX_LENGTH = 1000;
 const MAX_STATEMENTS = 50;
+const LONG_REPLY = 20_000;
 
 /** The explicit answers of a reply, in order. Whether each holds an answer of its type is the scorer's to say. */
 export function findStatements(reply: string, truncated: boolean): Statement[] {
-  const markers: RegExpExecArray[] = [];
-  MARKER.lastIndex = 0;
-  for (let marker = MARKER.exec(reply); marker; marker = MARKER.exec(reply)) markers.push(marker);
-
   const statements: Statement[] = [];
-  for (const marker of markers.slice(-MAX_STATEMENTS)) {
+  for (const marker of lastMarkers(reply)) {
     const previous = statements.at(-1);
     const before = reply.slice(Math.max(0, marker.index - 40), marker.index);
     // The second half of a hedge is read as part of the first.
@@ -76,6 +79,28 @@ export function afterRetraction(text: string): string | null {
 /** Whether enough plain words follow an answer to show that the token limit cut only its explanation. */
 export function outlastsCut(rest: string): boolean {
   return /^[^\d=]*$/.test(rest) && !/\b(?:or|maybe|but)\b/.test(rest) && /[a-z] \S+ \S/i.test(rest);
+}
+
+function lastMarkers(reply: string): RegExpExecArray[] {
+  let firstCue = reply.length;
+  for (const cue of CUES) {
+    const at = reply.search(cue);
+    if (at >= 0 && at < firstCue) firstCue = at;
+  }
+
+  MARKER.lastIndex = Math.max(0, firstCue - CUE_OFFSET);
+  if (reply.length > LONG_REPLY) skipToLastMarkers(reply);
+  const markers: RegExpExecArray[] = [];
+  for (let marker = MARKER.exec(reply); marker; marker = MARKER.exec(reply)) markers.push(marker);
+  return markers.slice(-MAX_STATEMENTS);
+}
+
+/** Builds no matches: for a reply that loops, collecting them as garbage would cost more than the search. */
+function skipToLastMarkers(reply: string): void {
+  const searchedFrom = Array<number>(MAX_STATEMENTS + 1).fill(MARKER.lastIndex);
+  let count = 0;
+  while (MARKER.test(reply)) searchedFrom[++count % searchedFrom.length] = MARKER.lastIndex;
+  MARKER.lastIndex = searchedFrom[(count + 1) % searchedFrom.length]!;
 }
 
 function enclosedAt(reply: string, start: number, opener: string, truncated: boolean): Statement | null {
