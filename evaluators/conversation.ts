@@ -1,6 +1,37 @@
 import { splitReasoning } from './answers/reasoning.ts';
+import type { ToolSignature } from './tools/tool.ts';
 
 export type Role = 'SYSTEM' | 'USER' | 'ASSISTANT' | 'TOOL';
+
+export interface Action {
+  name: string;
+  argument: string;
+}
+
+/** A native call. Its argument is JSON. */
+export interface ToolCall extends Action {
+  id: string;
+  /** What the server wants back with the call, such as Gemini's thought signature. */
+  extra?: unknown;
+}
+
+export const FINISH = 'finish';
+export const ACTION_FAULTS = ['NO_ACTION', 'UNKNOWN_TOOL', 'BAD_ARGUMENT'] as const;
+export type ActionFault = (typeof ACTION_FAULTS)[number];
+
+/** How one reply of an agent was read. */
+export interface Turn {
+  thought: string;
+  /** Null with no fault is a plain answer, which is how native tool calling may finish. */
+  action: Action | null;
+  fault?: ActionFault;
+  /** What the model wrote after its action, and what the conversation went on without. */
+  cutOff?: string;
+}
+
+export function isFinishing({ action, fault }: Turn): boolean {
+  return !fault && (action?.name ?? FINISH) === FINISH;
+}
 
 export interface Message {
   role: Role;
@@ -10,6 +41,11 @@ export interface Message {
   reasoning?: string;
   /** Part of a worked example, which may come from a dataset that a reader of the transcript cannot see. */
   isShot?: true;
+  toolCalls?: ToolCall[];
+  toolCallId?: string;
+  turn?: Turn;
+  /** A reply that training puts no loss on. */
+  isUntrained?: true;
 }
 
 /** Why a model stopped: it was done, it met the token limit, or its endpoint refused this prompt for good. */
@@ -18,6 +54,7 @@ export type Ending = 'finished' | 'truncated' | 'rejected';
 export interface Reply {
   text: string;
   reasoning: string | null;
+  toolCalls?: ToolCall[];
   ending: Ending;
   /** The endpoint's words, when it rejected the prompt. */
   rejection?: string;
@@ -27,7 +64,19 @@ export interface Call {
   messages: Message[];
   /** Tells apart several samples of one prompt. */
   sample?: number;
+  /** Only a hint: the reply may run past it. */
+  stop?: string[];
+  tools?: ToolSignature[];
+  /** In place of the evaluation's own. */
+  temperature?: number;
+  /** Another model than the evaluated one. */
+  by?: Assistant;
 }
+
+/** The parts that other models can play in an evaluation. */
+export type Assistant = 'judge';
+
+export type PassVerdict = 'SOLVED' | 'UNSURE' | 'UNSOLVED';
 
 /** A model, as a strategy sees it. An outage is thrown, and is never a reply. */
 export type Generate = (call: Call) => Promise<Reply>;
@@ -39,6 +88,22 @@ export interface Episode {
   answerAt: number | null;
   ending: Ending;
   rejection?: string;
+  /** Its replies are turns with actions. */
+  isAgent?: true;
+  /** For an OPEN answer. */
+  judgment?: { verdict: PassVerdict; reply: string };
+}
+
+/** The argument of an agent's `finish`, or else the whole reply that holds the answer. */
+export function answerOf({ messages, answerAt }: Episode): string {
+  const message = answerAt === null ? undefined : messages[answerAt];
+  return message?.turn?.action?.argument ?? message?.content ?? '';
+}
+
+/** The text that an answer is extracted from. */
+export function outputOf(episode: Episode): string {
+  const isAction = episode.answerAt !== null && episode.messages[episode.answerAt]?.turn?.action;
+  return isAction ? `${FINISH}[${answerOf(episode)}]` : answerOf(episode);
 }
 
 export function toMessage({ text, reasoning }: Reply): Message {

@@ -1,4 +1,9 @@
+import type { AnswerType } from './answers/registry.ts';
+import type { Attempt } from './attempt.ts';
 import type { DeclaredTool } from './tools/tool.ts';
+
+/** An OPEN answer has no reference to be compared with, and is scored by a judge. */
+export type AnyAnswerType = AnswerType | 'OPEN';
 
 /** A question with what is needed to ask it and to score a reply. */
 export interface Question {
@@ -11,6 +16,8 @@ export interface Question {
   solution?: string;
   /** The APIs that it may be solved with. */
   tools?: DeclaredTool[];
+  /** In a dataset of attempts, the try at it. */
+  attempt?: Attempt;
 }
 
 /** A text that can be searched for. */

@@ -14,3 +14,5 @@ export { type Estimand, fromScores, type Observations, type Sample } from './sta
 export { type RankRange, rankRanges } from './statistics/ranks.ts';
 export type { Prompt } from './strategies/prompt.ts';
 export { strategies, type StrategyName } from './strategies/registry.ts';
+export { calculate, calculator } from './tools/calculator.ts';
+export type { Tool } from './tools/tool.ts';

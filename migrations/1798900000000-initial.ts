@@ -13,10 +13,11 @@ CREATE TABLE worker (
 
 CREATE TABLE team (
   id id PRIMARY KEY,
-  name text NOT NULL UNIQUE,
+  name text NOT NULL,
   is_operator boolean NOT NULL,
   created_at timestamptz NOT NULL DEFAULT now()
 );
+CREATE UNIQUE INDEX team_name ON team (lower(name));
 CREATE UNIQUE INDEX team_one_operator ON team (is_operator) WHERE is_operator;
 
 CREATE TABLE api_key (
@@ -53,6 +54,10 @@ CREATE TABLE dataset (
   digest text NOT NULL,
   kind text NOT NULL,
   answer_type text,
+  has_tools boolean NOT NULL DEFAULT false,
+  statistics json,
+  origin json,
+  tag_counts json NOT NULL DEFAULT '[]',
   example_count integer NOT NULL,
   notices json NOT NULL,
   created_at timestamptz NOT NULL DEFAULT now(),
@@ -107,9 +112,12 @@ CREATE TABLE evaluation (
   completion_tokens bigint DEFAULT 0,
   metrics json NOT NULL DEFAULT '[]',
   outcomes json NOT NULL DEFAULT '[]',
+  tallies json NOT NULL DEFAULT '{}',
+  sealed_secrets bytea,
+  follow_up json,
   notices json NOT NULL DEFAULT '[]',
   idempotency_key text,
-  input_digest text NOT NULL,
+  input_digest text,
   created_at timestamptz NOT NULL DEFAULT now(),
   ended_at timestamptz,
   UNIQUE (team_id, idempotency_key)
@@ -129,6 +137,7 @@ CREATE TABLE evaluation_chunk (
 CREATE TABLE evaluation_vector (
   evaluation_id id NOT NULL REFERENCES evaluation,
   metric text NOT NULL,
+  format smallint NOT NULL,
   data bytea NOT NULL,
   PRIMARY KEY (evaluation_id, metric)
 );
@@ -139,6 +148,7 @@ CREATE TABLE result (
   outcome text NOT NULL,
   answer text,
   observations json NOT NULL,
+  tallies json,
   episode json NOT NULL,
   generations uuid[] NOT NULL,
   PRIMARY KEY (evaluation_id, position)
@@ -161,14 +171,25 @@ CREATE TABLE result_change (
   evaluation_id id NOT NULL,
   previous_outcome text NOT NULL,
   previous_answer text,
+  previous_observations json NOT NULL,
   PRIMARY KEY (rescoring_id, position)
+);
+
+CREATE TABLE collection (
+  id id PRIMARY KEY,
+  team_id id NOT NULL REFERENCES team,
+  name text NOT NULL,
+  evaluation_ids text[] NOT NULL,
+  dataset_id id REFERENCES dataset,
+  failure text,
+  created_at timestamptz NOT NULL DEFAULT now()
 );
 
 CREATE TABLE generation (
   digest uuid PRIMARY KEY,
   team_id id NOT NULL,
-  model_id id NOT NULL,
-  model_identity text NOT NULL,
+  model_id id,
+  identity text NOT NULL,
   parameters json NOT NULL,
   reply json NOT NULL,
   prompt_tokens integer,
@@ -184,7 +205,7 @@ export class Initial1798900000000 implements MigrationInterface {
 
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
-      DROP TABLE generation, result_change, rescoring, result, evaluation_vector, evaluation_chunk, evaluation, model, example, dataset,
+      DROP TABLE generation, collection, result_change, rescoring, result, evaluation_vector, evaluation_chunk, evaluation, model, example, dataset,
         file_chunk, file, api_key, team, worker;
       DROP DOMAIN visibility, id`);
   }

@@ -1,6 +1,8 @@
 import type { GraphQLSchema } from 'graphql';
 import { datasets } from './datasets/concept.ts';
 import { evaluationJobs, evaluations } from './evaluations/concept.ts';
+import { feedback } from './feedback/concept.ts';
+import { freezeCollectionHandler } from './feedback/start-collection.ts';
 import { files } from './files/concept.ts';
 import { leaderboards } from './leaderboards/concept.ts';
 import { models } from './models/concept.ts';
@@ -14,7 +16,7 @@ import { startWorker } from './platform/queue/worker.ts';
 import { contextFactory } from './teams/authenticate.ts';
 import { teams } from './teams/concept.ts';
 
-const concepts = [teams, files, datasets, models, evaluations, leaderboards];
+const concepts = [teams, files, datasets, models, evaluations, leaderboards, feedback];
 
 export const schema: GraphQLSchema = buildSchema([
   nodeResolver(Object.assign({}, ...concepts.map(({ nodes }) => nodes)) as NodeLoaders),
@@ -50,7 +52,7 @@ export async function startService(config: Config, role: ServiceRole = 'all'): P
     if (role !== 'api') {
       const gateway = new ModelGateway(platform);
       onClose(() => gateway.stop());
-      onClose(await startWorker(platform, evaluationJobs(platform, gateway)));
+      onClose(await startWorker(platform, [...evaluationJobs(platform, gateway), freezeCollectionHandler(platform)]));
     }
     return { url, platform, stop };
   } catch (error) {

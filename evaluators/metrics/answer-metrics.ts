@@ -4,7 +4,7 @@ export const accuracy: Metric = {
   meaning: 'The share of examples answered correctly. Unanswered, truncated and rejected ones count as wrong.',
   higherIsBetter: true,
   estimand: SHARE,
-  observe: ({ score }) => [Number(score.outcome === 'CORRECT'), 1],
+  observe: ({ answerType, score }) => (answerType === 'OPEN' ? null : [Number(score.outcome === 'CORRECT'), 1]),
 };
 
 export const exactMatch: Metric = {
@@ -18,4 +18,14 @@ export const tokenF1: Metric = {
   higherIsBetter: true,
   estimand: SHARE,
   observe: ({ answerType, score }) => (answerType === 'TEXT' ? [score.f1, 1] : null),
+};
+
+export const passRate: Metric = {
+  meaning: "A judge's score of OPEN answers: solved 1, unsure 0.5, unsolved 0. No answer, or giving up, is 0.",
+  higherIsBetter: true,
+  estimand: SHARE,
+  observe: ({ answerType, episode }) =>
+    answerType === 'OPEN'
+      ? [{ SOLVED: 1, UNSURE: 0.5, UNSOLVED: 0 }[episode.judgment?.verdict ?? 'UNSOLVED'], 1]
+      : null,
 };

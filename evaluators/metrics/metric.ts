@@ -1,5 +1,6 @@
-import type { AnswerType } from '../answers/registry.ts';
 import type { Score } from '../answers/score-reply.ts';
+import type { Episode } from '../conversation.ts';
+import type { AnyAnswerType } from '../example.ts';
 import type { Estimand } from '../statistics/observations.ts';
 
 /** One example's part in a metric; see `Observations`. */
@@ -7,7 +8,8 @@ export type Observation = [numerator: number, denominator: number, classIndex?: 
 
 /** What a metric may look at for one example. */
 export interface Evidence {
-  answerType: AnswerType;
+  answerType: AnyAnswerType;
+  episode: Episode;
   score: Score;
 }
 
@@ -15,7 +17,7 @@ export interface Metric {
   meaning: string;
   higherIsBetter: boolean;
   estimand: Estimand;
-  /** Null where the metric does not apply, which must be so for all of an evaluation's examples or for none. */
+  /** Null where the metric does not apply. */
   observe(evidence: Evidence): Observation | null;
 }
 

@@ -10,7 +10,7 @@ function workedReply(shot: Question): string {
 /** Asks for the reasoning and then the answer. */
 export const chainOfThought: Strategy = {
   version: 1,
-  label: 'chain of thought',
+  label: () => 'chain of thought',
   temperature: 0,
   maxTokens: 1024,
   instruction: (answerType) => `Work through the question step by step. End with ${ANSWER_FORMS[answerType]}.`,

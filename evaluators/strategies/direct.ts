@@ -5,10 +5,13 @@ import type { Strategy } from './strategy.ts';
 /** Asks for the answer alone. */
 export const direct: Strategy = {
   version: 1,
-  label: 'direct',
+  label: () => 'direct',
   temperature: 0,
   maxTokens: 1024,
-  instruction: (answerType) => `Answer the question without explaining. Write only ${ANSWER_FORMS[answerType]}.`,
+  instruction: (answerType) =>
+    answerType === 'OPEN'
+      ? 'Answer the request.'
+      : `Answer the question without explaining. Write only ${ANSWER_FORMS[answerType]}.`,
   async run({ asked, prompt, generate }) {
     const messages = openingMessages(prompt, asked, answerSentence);
     return endWith(messages, await generate({ messages }));

@@ -1,7 +1,6 @@
-import type { AnswerType } from '../answers/registry.ts';
 import { bareQuestion } from '../bare-question.ts';
 import type { Message } from '../conversation.ts';
-import type { Question } from '../example.ts';
+import type { AnyAnswerType, Question } from '../example.ts';
 
 /** What a model is shown of a question. */
 export type Asked = Pick<Question, 'question' | 'choices'>;
@@ -22,7 +21,8 @@ const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 const PLACEHOLDERS = ['question', 'choices'];
 
 /** How to word the answer, so that it can be read. */
-export const ANSWER_FORMS: Record<AnswerType, string> = {
+export const ANSWER_FORMS: Record<AnyAnswerType, string> = {
+  OPEN: 'a complete reply to the request',
   NUMBER: '"The answer is" followed by the number',
   YES_NO: '"The answer is yes" or "The answer is no"',
   TEXT: '"The answer is" followed by a few words',
@@ -49,7 +49,7 @@ export function render(template: string, { question, choices }: Asked): string {
 const bareShots = new WeakMap<Prompt, string[]>();
 
 /** The shots for one question: never that question itself, nor a duplicate of it. */
-function shotsFor(prompt: Prompt, { question }: Asked): Question[] {
+export function shotsFor(prompt: Prompt, { question }: Asked): Question[] {
   if (prompt.shots.length === 0) return [];
   const known = bareShots.get(prompt) ?? prompt.shots.map((shot) => bareQuestion(shot.question));
   bareShots.set(prompt, known);
@@ -68,6 +68,6 @@ export function openingMessages(prompt: Prompt, asked: Asked, replyTo: (shot: Qu
   return messages;
 }
 
-export function answerSentence({ references }: Question): string {
-  return `The answer is ${references[0]}.`;
+export function answerSentence({ references, attempt }: Question): string {
+  return references.length > 0 ? `The answer is ${references[0]}.` : (attempt?.steps.join('\n') ?? '');
 }

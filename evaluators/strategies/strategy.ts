@@ -1,22 +1,26 @@
-import type { AnswerType } from '../answers/registry.ts';
 import type { Episode, Generate } from '../conversation.ts';
+import type { AnyAnswerType } from '../example.ts';
+import type { Tool } from '../tools/tool.ts';
 import type { Asked, Prompt } from './prompt.ts';
 
 /** What a strategy is given for one example. It never sees the references. */
-export interface Task {
+export interface Task<Options> {
   asked: Asked;
+  answerType: AnyAnswerType;
   prompt: Prompt;
+  options: Options;
   generate: Generate;
+  tools: Tool[];
 }
 
 /** How a model is led through one example. */
-export interface Strategy {
+export interface Strategy<Options = object> {
   /** Raised by any change to its default prompts or its steps, which makes it another leaderboard entry. */
   version: number;
-  label: string;
   temperature: number;
   /** For each reply. A reasoning model gets more. */
   maxTokens: number;
-  instruction(answerType: AnswerType): string;
-  run(task: Task): Promise<Episode>;
+  label(options: Options): string;
+  instruction(answerType: AnyAnswerType, options: Options): string;
+  run(task: Task<Options>): Promise<Episode>;
 }

@@ -1,5 +1,3 @@
-import type { Question } from '../example.ts';
-
 export interface Parameter {
   name: string;
   /** A JSON Schema type, such as `string`. */
@@ -33,5 +31,5 @@ export interface Tool extends ToolSignature {
   takes: 'text' | 'json';
   call(argument: string): Promise<ToolResult>;
   /** The calls that lead to a question's answer, so that any question can serve as a shot. */
-  demonstrate?(shot: Question): { thought: string; argument: string }[];
+  demonstrate?(shot: { question: string; solution?: string }): { thought: string; argument: string }[];
 }

@@ -1,8 +1,8 @@
 import { Float, ID, InputType, Int } from 'type-graphql';
-import type { AnswerType } from '../../evaluators/answers/registry.ts';
+import type { AnyAnswerType } from '../../evaluators/example.ts';
 import { defineEnum, NonNull, Nullable, OneOfInput } from '../platform/graphql/decorators.ts';
 import { Visibility } from '../teams/named.ts';
-import { AnswerTypeEnum } from './dataset.ts';
+import { AnswerTypeEnum, DatasetKind } from './dataset.ts';
 
 @InputType({ description: 'A property of an example.' })
 export class TagInput {
@@ -62,7 +62,7 @@ export class SplitInput {
 }
 
 @InputType({
-  description: 'The examples of these datasets together: filtered, less excluded questions, and then split.',
+  description: 'The examples of these datasets together: split, filtered, and less excluded questions.',
 })
 export class DerivedSourceInput {
   @NonNull(() => [ID], 'Merged in this order.')
@@ -80,7 +80,7 @@ export class DerivedSourceInput {
   )
   excludeDatasetIds?: string[] | null;
 
-  @Nullable(() => SplitInput, 'Keep only this part of what is left.')
+  @Nullable(() => SplitInput, 'Keep only this part of the merged examples.')
   split?: SplitInput | null;
 }
 
@@ -137,7 +137,16 @@ export abstract class ReadingInput {
   source!: DatasetSourceInput;
 
   @Nullable(() => AnswerTypeEnum, 'Worked out from the references when left out.')
-  answerType?: AnswerType | null;
+  answerType?: AnyAnswerType | null;
+
+  @Nullable(
+    () => DatasetKind,
+    'What to read from a file, if not what it mainly holds: PASSAGES takes the paragraphs or facts of a question file.',
+  )
+  kind?: DatasetKind | null;
+
+  @Nullable(() => ID, 'Where attempts name their question only by id.')
+  questionsDatasetId?: string | null;
 
   @Nullable(() => FieldMappingInput, 'For a file whose columns do not have the usual names.')
   mapping?: FieldMappingInput | null;

@@ -14,7 +14,7 @@ import { Input, Nullable, Resolves } from '../platform/graphql/decorators.ts';
 import { definePayload, type Payload, payload } from '../platform/graphql/payload.ts';
 import { NamedListArgs } from '../teams/named.ts';
 import { deleteDataset, updateDataset } from './change-dataset.ts';
-import { Dataset, DatasetKind, datasetScope } from './dataset.ts';
+import { Dataset, DatasetKind, datasetScope, TagCount } from './dataset.ts';
 import { DeleteDatasetInput, ImportDatasetInput, PreviewDatasetInput, UpdateDatasetInput } from './datasets.inputs.ts';
 import { uncheckedExamplePage } from './example-store.ts';
 import { Example } from './example.ts';
@@ -22,7 +22,7 @@ import { importDataset } from './import-dataset.ts';
 import { DatasetPreview, previewDataset } from './preview.ts';
 import { catalog } from './sources/catalog-entries.ts';
 import { CatalogEntry } from './sources/catalog-entry.ts';
-import { TagCount, uncheckedTagCounts } from './tags.ts';
+import { uncheckedTagCounts } from './tags.ts';
 
 @ArgsType()
 class DatasetListArgs extends NamedListArgs {

@@ -1,12 +1,12 @@
-import type { Question } from '../../evaluators/example.ts';
+import type { Content } from './content.ts';
 
 /** An example on its way into a dataset. */
-export interface ExampleDraft {
+export interface ExampleDraft<Held extends Content = Content> {
   /** Where it stands in its source, for messages: `line 12`, `row 3`, `examples[0]`. */
   where: string;
   /** The source's own id for it, if it has one. */
   key: string | null;
-  content: Question;
+  content: Held;
   tags: Record<string, string>;
 }
 

@@ -1,9 +1,11 @@
+import type { Question } from '../../evaluators/example.ts';
 import type { Queryable } from '../platform/database/database.ts';
 import { inBatches, selectAs } from '../platform/database/rows.ts';
 import type { Context } from '../platform/graphql/context.ts';
-import { childLoader, pageLoader } from '../platform/graphql/loader.ts';
+import { childLoader, childrenSql, pageLoader } from '../platform/graphql/loader.ts';
 import { parseChildId } from '../platform/ids.ts';
 import { isStorable } from '../platform/text.ts';
+import type { Content } from './content.ts';
 import { datasetScope } from './dataset.ts';
 import { Example } from './example.ts';
 
@@ -14,15 +16,17 @@ export const uncheckedExamplePage = pageLoader(
   `${SELECT} WHERE dataset_id = page.parent_id AND position > page.after`,
 );
 
-export function allExamples(database: Queryable, datasetId: string): AsyncGenerator<Example[]> {
+export function allExamples<Held extends Content = Question>(
+  database: Queryable,
+  datasetId: string,
+): AsyncGenerator<Example<Held>[]> {
   const sql = `${SELECT} WHERE dataset_id = $1 AND position > $2 AND position <= $2 + 1000 ORDER BY position`;
-  return inBatches((after) => selectAs(database, Example, sql, [datasetId, after]));
+  return inBatches((after) => selectAs(database, Example<Held>, sql, [datasetId, after]));
 }
 
 /** In the order of `positions`. */
 export function examplesAt(database: Queryable, datasetId: string, positions: number[]): Promise<Example[]> {
-  const sql = `${SELECT} JOIN unnest($2::integer[]) WITH ORDINALITY wanted (position, rank) USING (position)
-               WHERE dataset_id = $1 ORDER BY rank`;
+  const sql = `SELECT found.* FROM unnest($2::integer[]) wanted, LATERAL (${SELECT} WHERE dataset_id = $1 AND position = wanted LIMIT 1) found`;
   return selectAs(database, Example, sql, [datasetId, positions]);
 }
 
@@ -33,10 +37,18 @@ export function examplesByKey(database: Queryable, datasetId: string, keys: stri
   ]);
 }
 
+export async function positionsByKey(database: Queryable, datasetId: string): Promise<Map<string, number>> {
+  const rows = await database.query<{ key: string; position: number }[]>(
+    'SELECT key, position FROM example WHERE dataset_id = $1',
+    [datasetId],
+  );
+  return new Map(rows.map(({ key, position }) => [key, position]));
+}
+
 const loadExample = childLoader<Example>(
   ({ datasetId }) => datasetId,
   (database, keys) => {
-    const sql = `${SELECT} JOIN unnest($1::text[], $2::integer[]) wanted (dataset_id, position) USING (dataset_id, position)`;
+    const sql = childrenSql(`${SELECT} WHERE dataset_id = parent_id`);
     return selectAs(database, Example, sql, keys);
   },
 );

@@ -1,9 +1,12 @@
 import { ObjectType } from 'type-graphql';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Attempt } from '../../evaluators/attempt.ts';
 import type { Question } from '../../evaluators/example.ts';
 import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
 import { Node } from '../platform/graphql/node.ts';
 import { childId } from '../platform/ids.ts';
+import { AttemptType } from './attempt.ts';
+import { type Content, isPassage } from './content.ts';
 
 export const EXAMPLE_PREFIX = 'example';
 
@@ -16,38 +19,67 @@ export class Tag {
   value!: string;
 }
 
+@ObjectType('Passage', { description: 'A text that can be searched for.' })
+class PassageType {
+  @Nullable(() => String, 'Its title.')
+  title?: string;
+
+  @NonNull(() => String, 'Its text.')
+  text!: string;
+}
+
 /** What an example holds, whether it is stored or only previewed. */
 @ObjectType()
-export abstract class ExampleContent {
+export abstract class ExampleContent<Held extends Content = Question> {
   @Column('text')
   @NonNull(() => String, "The file's own id for the row where ids are unique, else its position from 0.")
   key!: string;
 
   /** `json`, not `jsonb`, because that keeps any string, NULs too. */
   @Column('json')
-  content!: Question;
+  content!: Held;
 
   @Column('jsonb', { nullable: true })
   tagValues!: Record<string, string> | null;
 
-  @Nullable(() => String, 'What is asked.')
-  question(): string {
-    return this.content.question;
+  private get asked(): Question | undefined {
+    const content: Content = this.content;
+    return isPassage(content) ? undefined : content;
+  }
+
+  @Nullable(() => String, 'What is asked. Null for a passage.')
+  question(): string | undefined {
+    return this.asked?.question;
   }
 
   @Nullable(() => [String], 'The options of a multiple-choice question, lettered from A.')
   choices(): string[] | undefined {
-    return this.content.choices;
+    return this.asked?.choices;
   }
 
   @Nullable(() => [String], 'The accepted answers.')
-  references(): string[] {
-    return this.content.references;
+  references(): string[] | undefined {
+    return this.asked?.references;
   }
 
   @Nullable(() => String, 'The working that leads to the answer, which a shot shows.')
   solution(): string | undefined {
-    return this.content.solution;
+    return this.asked?.solution;
+  }
+
+  @Nullable(() => [String], 'The names of the tools that it declares.')
+  toolNames(): string[] | undefined {
+    return this.asked?.tools?.map(({ name }) => name);
+  }
+
+  @Nullable(() => AttemptType, 'In a dataset of ATTEMPTS, the try at the question.')
+  attempt(): Attempt | undefined {
+    return this.asked?.attempt;
+  }
+
+  @Nullable(() => PassageType, 'In a dataset of PASSAGES, the passage.')
+  passage(): Content | undefined {
+    return this.asked ? undefined : this.content;
   }
 
   @NonNull(() => [Tag], 'Its tags.')
@@ -58,7 +90,7 @@ export abstract class ExampleContent {
 
 @Entity('example')
 @ObjectType({ implements: Node, description: 'One row of a dataset.' })
-export class Example extends ExampleContent {
+export class Example<Held extends Content = Question> extends ExampleContent<Held> {
   @PrimaryColumn('text')
   datasetId!: string;
 

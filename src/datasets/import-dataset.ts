@@ -42,7 +42,7 @@ export async function createDataset(
     }
     // Deleted versions count, so that a script that names one fails, and does not get other examples.
     const version = 1 + ((await datasets.maximum('version', { teamId, name })) ?? 0);
-    await datasets.insert({ id, teamId, name, visibility, version, kind: 'QUESTIONS', ...contents });
+    await datasets.insert({ id, teamId, name, visibility, version, ...contents });
     return datasets.findOneByOrFail({ id });
   });
 }

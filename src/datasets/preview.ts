@@ -1,10 +1,11 @@
 import { ObjectType } from 'type-graphql';
-import type { AnswerType } from '../../evaluators/answers/registry.ts';
+import type { AnyAnswerType } from '../../evaluators/example.ts';
 import { requireBetween } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
 import { AnswerTypeSurvey } from './answer-type-survey.ts';
 import { checkDraft } from './check-draft.ts';
+import type { Content } from './content.ts';
 import { AnswerTypeEnum } from './dataset.ts';
 import type { PreviewDatasetInput } from './datasets.inputs.ts';
 import { ExampleContent } from './example.ts';
@@ -49,7 +50,7 @@ class FileReading {
 }
 
 @ObjectType({ description: 'An example as it would be imported.' })
-class ExamplePreview extends ExampleContent {
+class ExamplePreview extends ExampleContent<Content> {
   @NonNull(() => String, 'Where it stands in its source, such as `line 12`.')
   where!: string;
 }
@@ -69,7 +70,7 @@ export class DatasetPreview {
   file?: FileReading;
 
   @Nullable(() => AnswerTypeEnum, 'Null if no record makes an example.')
-  answerType!: AnswerType | null;
+  answerType!: AnyAnswerType | null;
 
   @NonNull(() => [ExamplePreview], 'The first examples.')
   examples!: ExamplePreview[];
@@ -85,7 +86,9 @@ export async function previewDataset(context: TeamContext, input: PreviewDataset
   const examples: ExamplePreview[] = [];
   const badRows: BadRow[] = [];
   for await (const drafts of source.batches) {
-    for (const draft of drafts.slice(0, RECORDS_READ - examples.length - badRows.length).map(checkDraft)) {
+    for (const draft of drafts
+      .slice(0, RECORDS_READ - examples.length - badRows.length)
+      .map((each) => checkDraft(each, survey.isOpen))) {
       if ('problem' in draft) {
         badRows.push(draft);
         continue;

@@ -1,19 +1,25 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
-import type { AnswerType } from '../../evaluators/answers/registry.ts';
+import type { AnyAnswerType } from '../../evaluators/example.ts';
 import { copyInto, type CopyRow } from '../platform/database/copy.ts';
 import { invalid, quote, UserError } from '../platform/errors.ts';
 import type { Notice } from '../platform/graphql/notice.ts';
 import { AnswerTypeSurvey } from './answer-type-survey.ts';
+import { describeAttempts } from './attempt-statistics.ts';
 import { checkDraft } from './check-draft.ts';
+import { canonical } from './content.ts';
 import type { Dataset } from './dataset.ts';
 import type { ExampleDraft } from './example-draft.ts';
 import { Problems } from './problems.ts';
 import type { ExampleSource } from './sources/source.ts';
+import { countTags } from './tags.ts';
 
 const MAX_EXAMPLES = 10_000_000;
 
-export type Contents = Pick<Dataset, 'digest' | 'answerType' | 'exampleCount' | 'notices'>;
+export type Contents = Pick<
+  Dataset,
+  'digest' | 'kind' | 'hasTools' | 'statistics' | 'origin' | 'tagCounts' | 'answerType' | 'exampleCount' | 'notices'
+>;
 
 /** Half of a surrogate pair is no text, and no export could hold it, so it becomes U+FFFD. */
 function wellFormedJson(value: object): string {
@@ -23,15 +29,9 @@ function wellFormedJson(value: object): string {
 }
 
 /** The stored text of an example. The digest is taken of it, so the order of its fields is part of the format. */
-function serialize({
-  content: { question, references, choices, solution },
-  tags,
-}: ExampleDraft): [string, string | null] {
+function serialize({ content, tags }: ExampleDraft): [string, string | null] {
   const pairs = Object.entries(tags).sort(([a], [b]) => (a < b ? -1 : 1));
-  return [
-    wellFormedJson({ question, references, choices, solution }),
-    pairs.length > 0 ? JSON.stringify(Object.fromEntries(pairs)) : null,
-  ];
+  return [wellFormedJson(canonical(content)), pairs.length > 0 ? JSON.stringify(Object.fromEntries(pairs)) : null];
 }
 
 /** Checks, counts, digests and stores the examples in one pass. */
@@ -39,7 +39,7 @@ export async function storeExamples(
   transaction: EntityManager,
   datasetId: string,
   source: ExampleSource,
-  givenType: AnswerType | null,
+  givenType: AnyAnswerType | null,
 ): Promise<Contents> {
   const survey = new AnswerTypeSurvey(givenType, source.answerType);
   const problems = new Problems();
@@ -48,11 +48,12 @@ export async function storeExamples(
   const positionHash = createHash('sha256');
   let count = 0;
   let hasOwnKeys = false;
+  let hasTags = false;
 
   async function* rows(): AsyncGenerator<CopyRow[]> {
     for await (const drafts of source.batches) {
       const batch: [string, number, string, string, string | null][] = [];
-      for (const draft of drafts.map(checkDraft)) {
+      for (const draft of drafts.map((each) => checkDraft(each, survey.isOpen))) {
         if ('problem' in draft) problems.add(draft);
         if (problems.count > 0 || 'problem' in draft) continue;
         survey.add(draft);
@@ -62,6 +63,7 @@ export async function storeExamples(
       }
       if (count > MAX_EXAMPLES)
         throw new UserError('TOO_LARGE', `A dataset may have ${MAX_EXAMPLES} examples. Split it.`);
+      hasTags ||= batch.some((row) => row[4] !== null);
       contentHash.update(batch.map((row) => `${row[3]}${row[4]}\n`).join(''));
       ownKeyHash.update(batch.map((row) => `${row[2]}\0`).join(''));
       positionHash.update(batch.map((row) => `${row[1]}\0`).join(''));
@@ -76,14 +78,29 @@ export async function storeExamples(
       'source',
     ]);
   }
-  if (count === 0) throw invalid('source', 'The source has no examples.');
+  if (count === 0) throw invalid('source', 'The source has no examples, or its filters and exclusions leave none.');
   const { answerType, notices } = survey.conclude();
   const keyNotice = hasOwnKeys ? await settleKeys(transaction, datasetId, source) : null;
+  const { kind, hasTools } = survey;
+  const described =
+    kind === 'ATTEMPTS'
+      ? await describeAttempts(transaction, { id: datasetId, answerType: answerType!, exampleCount: count })
+      : null;
   return {
+    origin: source.origin ?? null,
+    tagCounts: hasTags ? await countTags(transaction, datasetId) : [],
+    kind,
+    hasTools,
+    statistics: described?.statistics ?? null,
     digest: combine(contentHash, keyNotice ? positionHash : ownKeyHash),
     answerType,
     exampleCount: count,
-    notices: [...(source.notices?.() ?? []), ...notices, ...(keyNotice ? [keyNotice] : [])],
+    notices: [
+      ...(source.notices?.() ?? []),
+      ...notices,
+      ...(described?.notices ?? []),
+      ...(keyNotice ? [keyNotice] : []),
+    ],
   };
 }
 

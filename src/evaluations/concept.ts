@@ -2,6 +2,7 @@ import type { ModelGateway } from '../models/model-gateway.ts';
 import type { Concept } from '../platform/concept.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { JobHandler } from '../platform/queue/job.ts';
+import { Toolbox } from '../tools/toolbox.ts';
 import { visibleEvaluation } from './evaluation-scope.ts';
 import { Evaluation, EVALUATION_PREFIX } from './evaluation.ts';
 import { EvaluationsResolver } from './evaluations.resolver.ts';
@@ -36,5 +37,10 @@ export const evaluations: Concept = {
 };
 
 export function evaluationJobs(platform: Platform, gateway: ModelGateway): JobHandler[] {
-  return [prepareHandler(platform, gateway), chunkHandler(platform, gateway), finishHandler(platform)];
+  const toolbox = new Toolbox(platform, gateway.runners);
+  return [
+    prepareHandler(platform, gateway, toolbox),
+    chunkHandler(platform, gateway, toolbox),
+    finishHandler(platform),
+  ];
 }

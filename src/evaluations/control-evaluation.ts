@@ -4,8 +4,8 @@ import { UserError } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { requireOwnEvaluation } from './evaluation-scope.ts';
 import type { Evaluation } from './evaluation.ts';
+import { MODEL_CHANGED } from './jobs/cast.ts';
 import { enqueuePreparation } from './jobs/kinds.ts';
-import { MODEL_CHANGED, wouldMixModels } from './jobs/prepare.job.ts';
 import { become, lockEvaluation } from './status.ts';
 
 function wrongStatus(message: string): UserError {
@@ -32,7 +32,11 @@ export async function resumeEvaluation(context: TeamContext, evaluationId: strin
     if (evaluation.status === 'SUCCEEDED')
       throw wrongStatus('The evaluation has succeeded, so there is nothing to resume.');
     if (!model) throw wrongStatus('Its model was deleted. Register it again and start a new evaluation.');
-    if (model.source.kind === 'ENDPOINT' && wouldMixModels(evaluation, endpointPin(model)))
+    if (
+      model.source.kind === 'ENDPOINT' &&
+      evaluation.done > 0 &&
+      evaluation.pin?.identity !== endpointPin(model).identity
+    )
       throw wrongStatus(MODEL_CHANGED);
     await become(transaction, evaluation, 'QUEUED', { resumptions: evaluation.resumptions + 1 });
     await enqueuePreparation(transaction, id);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import { scorerVersion } from '../../evaluators/score-episode.ts';
-import type { Dataset } from '../datasets/dataset.ts';
+import type { Dataset, QuestionDataset } from '../datasets/dataset.ts';
 import type { Model } from '../models/model.ts';
 import { bulkTransaction } from '../platform/database/bulk.ts';
 import { isUniqueViolation } from '../platform/database/database.ts';
@@ -15,10 +15,12 @@ import { Evaluation, EVALUATION_PREFIX } from './evaluation.ts';
 import { evaluationsTopic } from './status.ts';
 
 export interface Plan extends Pick<Evaluation, 'settings' | 'prompt' | 'seed'> {
-  dataset: Dataset;
+  dataset: QuestionDataset;
   model: Model;
   /** The examples to cover, ascending. */
   positions: Int32Array;
+  /** Its tools' keys. */
+  secrets?: Record<string, string>;
   /** Whether `begin` does all of the work, and may take long. */
   isBulk?: boolean;
   /** Gives the new evaluation its work, in the transaction that creates it. */
@@ -33,12 +35,46 @@ function selectionDigest(positions: Int32Array): string {
   return createHash('sha256').update(positions).digest('hex');
 }
 
+/** Returns its id. */
+export async function insertEvaluation(
+  { caller, sealer }: TeamContext,
+  transaction: EntityManager,
+  plan: Plan,
+  extras: Partial<Pick<Evaluation, 'idempotencyKey' | 'inputDigest' | 'followUp'>>,
+): Promise<string> {
+  const { dataset, model, settings, prompt, seed, positions, secrets = {} } = plan;
+  const id = newId(EVALUATION_PREFIX);
+  await transaction.getRepository<object>(Evaluation).insert({
+    id,
+    teamId: caller.teamId,
+    datasetId: dataset.id,
+    modelId: model.id,
+    settings,
+    prompt,
+    seed,
+    settingsDigest: digestOfOptions(settings),
+    selectionDigest: selectionDigest(positions),
+    scorerVersion: scorerVersion(dataset.answerType),
+    sealedSecrets: Object.keys(secrets).length > 0 ? sealer.seal(JSON.stringify(secrets), id) : null,
+    status: 'QUEUED',
+    total: positions.length,
+    ...extras,
+  } satisfies Partial<Evaluation>);
+  await plan.begin(transaction, id);
+  await notify(transaction, evaluationsTopic(dataset.id));
+  return id;
+}
+
 /** Creates the planned evaluation, unless the input's idempotency key has done so already. */
 export async function createEvaluation(
-  { database, caller: { teamId } }: TeamContext,
+  context: TeamContext,
   input: { idempotencyKey?: string | null },
   makePlan: () => Promise<Plan>,
 ): Promise<Evaluation> {
+  const {
+    database,
+    caller: { teamId },
+  } = context;
   const idempotencyKey = requireText('idempotencyKey', input.idempotencyKey ?? '', 255) || null;
   const inputDigest = digestOfOptions(input);
 
@@ -51,29 +87,10 @@ export async function createEvaluation(
 
   async function create(): Promise<Evaluation> {
     const plan = await makePlan();
-    const { dataset, settings, prompt, seed, positions } = plan;
-    const id = newId(EVALUATION_PREFIX);
-    async function store(transaction: EntityManager): Promise<Evaluation> {
-      await transaction.insert(Evaluation, {
-        id,
-        teamId,
-        datasetId: dataset.id,
-        modelId: plan.model.id,
-        settings,
-        prompt,
-        seed,
-        idempotencyKey,
-        inputDigest,
-        settingsDigest: digestOfOptions(settings),
-        selectionDigest: selectionDigest(positions),
-        scorerVersion: scorerVersion(dataset.answerType),
-        status: 'QUEUED',
-        total: positions.length,
+    const store = async (transaction: EntityManager): Promise<Evaluation> =>
+      transaction.findOneByOrFail(Evaluation, {
+        id: await insertEvaluation(context, transaction, plan, { idempotencyKey, inputDigest }),
       });
-      await plan.begin(transaction, id);
-      await notify(transaction, evaluationsTopic(dataset.id));
-      return transaction.findOneByOrFail(Evaluation, { id });
-    }
     return plan.isBulk ? bulkTransaction(database, store) : database.transaction(store);
   }
 

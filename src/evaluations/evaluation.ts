@@ -1,13 +1,14 @@
 import { Float, GraphQLISODateTime, Int, ObjectType } from 'type-graphql';
 import { Column, CreateDateColumn, Entity, PrimaryColumn } from 'typeorm';
 import type { Prompt } from '../../evaluators/strategies/prompt.ts';
-import type { Pin } from '../models/model-gateway.ts';
 import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
 import { Node } from '../platform/graphql/node.ts';
 import { Notice } from '../platform/graphql/notice.ts';
+import type { DeferredJob } from '../platform/queue/job.ts';
 import { Progress, RunStatus } from '../platform/run-status.ts';
+import { ActionErrorCount, countActionErrors } from './agent.ts';
 import { Metric, OutcomeCount } from './metric.ts';
-import { labelOf, type Settings } from './settings.ts';
+import { type EvaluationPin, labelOf, type Settings } from './settings.ts';
 
 export const EVALUATION_PREFIX = 'evaluation';
 
@@ -74,7 +75,7 @@ export class Evaluation {
 
   /** Null until the model has been made ready. */
   @Column('json', { nullable: true })
-  pin!: Pin | null;
+  pin!: EvaluationPin | null;
 
   @Column('json', { nullable: true })
   @Nullable(() => SentSampling, 'How replies were sampled. Null until it starts.')
@@ -129,8 +130,20 @@ export class Evaluation {
   idempotencyKey!: string | null;
 
   /** Of the mutation's input, to tell a repeat from a reuse of the idempotency key. */
-  @Column('text')
-  inputDigest!: string;
+  @Column('text', { nullable: true })
+  inputDigest!: string | null;
+
+  /** The sums of its results' tallies. */
+  @Column('json')
+  tallies!: Record<string, number>;
+
+  /** Its tools' keys, encrypted, until it succeeds. */
+  @Column('bytea', { nullable: true })
+  sealedSecrets!: Buffer | null;
+
+  /** Enqueued when it succeeds, for a later concept that waits for it. */
+  @Column('json', { nullable: true })
+  followUp!: DeferredJob | null;
 
   @CreateDateColumn({ type: 'timestamptz' })
   @NonNull(() => GraphQLISODateTime, 'When it was started.')
@@ -148,6 +161,14 @@ export class Evaluation {
   @NonNull(() => Boolean, 'Scored from submitted predictions, not from calls that the service made.')
   selfReported(): boolean {
     return this.settings === null;
+  }
+
+  @Nullable(
+    () => [ActionErrorCount],
+    "An agent's faulty actions by kind. Null for other strategies, and until it has succeeded.",
+  )
+  actionErrors(): ActionErrorCount[] | null {
+    return this.metrics.some(({ name }) => name === 'AVERAGE_TURNS') ? countActionErrors(this.tallies) : null;
   }
 
   @NonNull(() => Progress, 'In examples.')

@@ -1,5 +1,6 @@
 import { Float, ID, InputType, Int } from 'type-graphql';
 import { NonNull, Nullable, OneOfInput } from '../platform/graphql/decorators.ts';
+import { ToolInput } from '../tools/tools.inputs.ts';
 
 @InputType({ description: 'What the model is told. Each strategy has a default for every part.' })
 export class PromptInput {
@@ -19,6 +20,21 @@ export class PromptInput {
   shotKeys?: string[] | null;
 }
 
+@InputType({ description: 'An agent that thinks, calls a tool and reads the result, turn by turn.' })
+export class ReactInput {
+  @Nullable(() => PromptInput, 'The list of actions follows the instruction. Shots may be questions or trajectories.')
+  prompt?: PromptInput | null;
+
+  @NonNull(() => [ToolInput], 'What it may call.')
+  tools!: ToolInput[];
+
+  @NonNull(() => Int, 'Model turns, the finishing one included.', 7)
+  maxTurns!: number;
+
+  @NonNull(() => Boolean, "Use the protocol's tool calls in place of `Action: name[argument]`.", false)
+  nativeToolCalls!: boolean;
+}
+
 @OneOfInput('How the model is led through each example.')
 export class StrategyInput {
   @Nullable(() => PromptInput, 'Ask for the answer alone.')
@@ -26,6 +42,9 @@ export class StrategyInput {
 
   @Nullable(() => PromptInput, 'Ask for the reasoning, then the answer.')
   chainOfThought?: PromptInput;
+
+  @Nullable(() => ReactInput, 'Let the model use tools.')
+  react?: ReactInput;
 }
 
 @InputType({ description: 'How replies are sampled.' })
@@ -36,7 +55,7 @@ export class SamplingInput {
   @Nullable(() => Float, 'Above 0 and up to 1, the default.')
   topP?: number | null;
 
-  @Nullable(() => Int, 'For each reply. By default 1,024, or 16,384 for a reasoning model.')
+  @Nullable(() => Int, 'For each reply. By default 1,024, 512 for a ReAct turn, or 16,384 for a reasoning model.')
   maxTokens?: number | null;
 }
 
@@ -62,6 +81,9 @@ export class StartEvaluationInput {
 
   @Nullable(() => Int, 'Seeds that sample in place of `seed`, so that several seeds can cover the same examples.')
   limitSeed?: number | null;
+
+  @Nullable(() => ID, 'For OPEN answers, one of your models to judge them.')
+  judgeModelId?: string | null;
 
   @Nullable(() => String, 'Repeating the mutation with the same key returns the same evaluation.')
   idempotencyKey?: string | null;

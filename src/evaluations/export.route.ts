@@ -1,4 +1,6 @@
+import { outputOf } from '../../evaluators/conversation.ts';
 import { METRIC_NAMES } from '../../evaluators/metrics/registry.ts';
+import { toOpenAiMessage } from '../../evaluators/openai-format.ts';
 import { datasetScope } from '../datasets/dataset.ts';
 import { type ExportRequest, sendExport } from '../files/export.ts';
 import type { Column, Row } from '../files/writers/writer.ts';
@@ -8,7 +10,7 @@ import type { Routes } from '../platform/http/server.ts';
 import { visibleEvaluation } from './evaluation-scope.ts';
 import type { Evaluation } from './evaluation.ts';
 import { scoreOf } from './result.ts';
-import { transcriptFilter } from './transcript.ts';
+import { readerOf } from './transcript.ts';
 import { wholeResults } from './whole-results.ts';
 
 /** `key`, `output` and `truncated` let an export be submitted as predictions. */
@@ -25,19 +27,18 @@ const COLUMNS: Column[] = [
 
 async function* rowsOf(context: Context, evaluation: Evaluation): AsyncGenerator<Row[]> {
   const seesExamples = await datasetScope.linked(context, evaluation.datasetId);
-  const filter = await transcriptFilter(context, evaluation);
+  const { transcript } = await readerOf(context, evaluation);
   for await (const results of wholeResults(context.database, evaluation)) {
     yield results.map(({ example: { key, content, tagValues }, episode, answer, outcome, observations }) => ({
       ...(seesExamples && { key, question: content.question, references: content.references, tags: tagValues ?? {} }),
-      output: episode.answerAt === null ? null : episode.messages[episode.answerAt]!.content,
+      output: outputOf(episode),
       truncated: episode.ending === 'truncated',
       answer,
       outcome,
       ...Object.fromEntries(METRIC_NAMES.map((name) => [name.toLowerCase(), scoreOf(observations[name])])),
-      messages: filter(episode.messages).map(({ role, content: text, reasoning }) => ({
-        role: role.toLowerCase(),
-        content: text,
-        reasoning,
+      messages: transcript(episode.messages).map((message) => ({
+        ...toOpenAiMessage(message),
+        reasoning: message.reasoning,
       })),
     }));
   }

@@ -1,7 +1,7 @@
 import { bareQuestion } from '../../evaluators/bare-question.ts';
 import { sampleIndexes } from '../../evaluators/statistics/random.ts';
 import { DEFAULT_TEMPLATE, type Prompt, templateProblem } from '../../evaluators/strategies/prompt.ts';
-import { type Dataset, datasetScope } from '../datasets/dataset.ts';
+import { type Dataset, requireQuestions } from '../datasets/dataset.ts';
 import { examplesAt, examplesByKey } from '../datasets/example-store.ts';
 import type { Example } from '../datasets/example.ts';
 import { invalid, quote, requireBetween } from '../platform/errors.ts';
@@ -44,7 +44,7 @@ export async function freezePrompt(context: TeamContext, request: PromptRequest)
   if (input.shotsDatasetId && shotCount === 0) {
     throw invalid(`${field}.shots`, 'shotsDatasetId is given, but no shots are asked for. Give shots or shotKeys.');
   }
-  const source = await datasetScope.require(context, `${field}.shotsDatasetId`, input.shotsDatasetId ?? dataset.id);
+  const source = await requireQuestions(context, `${field}.shotsDatasetId`, input.shotsDatasetId ?? dataset.id);
   const shots = shotKeys
     ? await namedShots(context, field, source, shotKeys)
     : await drawnShots(context, request, source, shotCount);
@@ -87,7 +87,10 @@ async function drawnShots(
   if (count === 0) return [];
   // The complement of the seed, so that the shots are not the first examples of a `limit`.
   const positions = sampleIndexes(source.exampleCount, 100 + 10 * count, ~request.seed);
-  const drawn = await examplesAt(database, source.id, positions);
+  // A failed attempt is no worked example.
+  const drawn = (await examplesAt(database, source.id, positions)).filter(
+    ({ content: { attempt } }) => attempt?.answerIsCorrect !== false,
+  );
   const distinct = [...new Map(drawn.map((example) => [bareQuestion(example.content.question), example])).values()];
   const available = distinct.length - Number(source.id === request.dataset.id);
   if (available < count) {

@@ -1,18 +1,19 @@
 import DataLoader from 'dataloader';
 import type { Reply } from '../../evaluators/conversation.ts';
 import type { Completion } from '../models/chat/completion.ts';
-import type { ChatRequest } from '../models/chat/request.ts';
 import type { Queryable } from '../platform/database/database.ts';
 import { digestOf } from '../platform/digest.ts';
-import type { Evaluation } from './evaluation.ts';
 
 /** What tells apart the replies to one request, unless it is greedy. */
 export type Draw = [exampleKey: string, seed: number, sample: number] | null;
 
 export interface Generation extends Completion {
   digest: string;
+  /** Null for a tool's result. */
+  modelId: string | null;
+  identity: string;
   /** The request as sent, less its messages, which are in the result's episode. */
-  parameters: Omit<ChatRequest, 'messages'>;
+  parameters: object;
 }
 
 /** A reply that was just made, and the promise of its being stored. */
@@ -22,27 +23,23 @@ export interface Made {
 }
 
 /** The key of a generation: 128 bits, kept as a uuid. The team is part of it, so no team meets another's replies. */
-export function generationDigest(teamId: string, modelIdentity: string, request: ChatRequest, draw: Draw): string {
-  return digestOf([teamId, modelIdentity, request, draw]).slice(0, 32);
+export function generationDigest(teamId: string, identity: string, request: object, draw: Draw): string {
+  return digestOf([teamId, identity, request, draw]).slice(0, 32);
 }
 
-export async function insertGenerations(
-  database: Queryable,
-  { teamId, modelId, pin }: Evaluation,
-  made: Generation[],
-): Promise<void> {
+export async function insertGenerations(database: Queryable, teamId: string, made: Generation[]): Promise<void> {
   // A refusal is not cached: the server may be given a longer context tomorrow.
   const generations = made.filter(({ isRefusal }) => !isRefusal);
   if (generations.length === 0) return;
   await database.query(
     // In one order, so that two workers that store the same generations cannot deadlock.
-    `INSERT INTO generation (team_id, model_id, model_identity, digest, parameters, reply, prompt_tokens, completion_tokens)
-     SELECT $1, $2, $3, * FROM unnest($4::uuid[], $5::json[], $6::json[], $7::integer[], $8::integer[]) ORDER BY 4
+    `INSERT INTO generation (team_id, model_id, identity, digest, parameters, reply, prompt_tokens, completion_tokens)
+     SELECT $1, * FROM unnest($2::text[], $3::text[], $4::uuid[], $5::json[], $6::json[], $7::integer[], $8::integer[]) ORDER BY 4
      ON CONFLICT DO NOTHING`,
     [
       teamId,
-      modelId,
-      pin!.identity,
+      generations.map(({ modelId }) => modelId),
+      generations.map(({ identity }) => identity),
       generations.map(({ digest }) => digest),
       generations.map(({ parameters }) => JSON.stringify(parameters)),
       generations.map(({ reply }) => JSON.stringify(reply)),

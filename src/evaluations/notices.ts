@@ -6,12 +6,8 @@ import type { OutcomeCount } from './metric.ts';
 
 const UNSCORED: [outcome: Outcome, leastShare: number, what: string][] = [
   ['REJECTED', 0, 'were rejected as too long or filtered, and count as wrong. Their results say why.'],
-  ['TRUNCATED', 0, 'met the token limit before an answer, and count as wrong. A higher maxTokens may help.'],
-  [
-    'NO_ANSWER',
-    0.1,
-    'gave no answer that could be read, and count as wrong. Ask the model to end with "The answer is".',
-  ],
+  ['TRUNCATED', 0, 'met the token or turn limit before an answer, and count as wrong. A higher limit may help.'],
+  ['NO_ANSWER', 0.1, 'gave no answer that could be read, and count as wrong.'],
 ];
 
 /** Below this, equal replies under two seeds may well be chance. */
@@ -23,13 +19,17 @@ export async function noticesFor(
   evaluation: Evaluation,
   outcomes: OutcomeCount[],
 ): Promise<Notice[]> {
-  const notices = UNSCORED.flatMap(([code, leastShare, what]) => {
+  // Those that were given while it was prepared or submitted stay.
+  const kept = evaluation.notices.filter(({ code }) => !/^(?:SOME_|TEMPERATURE_NOT_SENT|SEED_IGNORED)/.test(code));
+  const isExplained = (code: Outcome): boolean =>
+    code === 'NO_ANSWER' && kept.some((notice) => notice.code === 'MISSING_PREDICTIONS');
+  const unscored = UNSCORED.flatMap(([code, leastShare, what]) => {
     const { count, share } = outcomes.find(({ outcome }) => outcome === code)!;
-    return share > leastShare
+    return share > leastShare && !isExplained(code)
       ? [{ code: `SOME_${code}`, message: `${count} of ${evaluation.total} examples ${what}` }]
       : [];
   });
-  notices.unshift(...evaluation.notices.filter(({ code }) => code === 'MISSING_PREDICTIONS'));
+  const notices = [...kept, ...unscored];
   if (evaluation.sampling?.temperature === null) {
     const message =
       'The endpoint takes no temperature and samples as it sees fit, so another seed may score otherwise.';

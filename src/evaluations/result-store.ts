@@ -4,7 +4,7 @@ import type { EpisodeScore } from '../../evaluators/score-episode.ts';
 import type { Queryable } from '../platform/database/database.ts';
 import { inBatches, selectAs } from '../platform/database/rows.ts';
 import type { Context } from '../platform/graphql/context.ts';
-import { childLoader, pageLoader } from '../platform/graphql/loader.ts';
+import { childLoader, childrenSql, pageLoader } from '../platform/graphql/loader.ts';
 import { parseChildId } from '../platform/ids.ts';
 import { visibleEvaluation } from './evaluation-scope.ts';
 import { Result } from './result.ts';
@@ -17,9 +17,7 @@ export interface NewResult {
   generations: string[];
 }
 
-const COLUMNS = 'evaluation_id AS "evaluationId", position, outcome, answer, observations';
-const WANTED =
-  'JOIN unnest($1::text[], $2::integer[]) wanted (evaluation_id, position) USING (evaluation_id, position)';
+const COLUMNS = 'evaluation_id AS "evaluationId", position, outcome, answer, observations, tallies';
 
 type Scored = Pick<NewResult, 'position' | 'score'>;
 
@@ -29,14 +27,15 @@ function scoreColumns(results: Scored[]): unknown[] {
     results.map(({ score }) => score.outcome),
     results.map(({ score }) => score.answer),
     results.map(({ score }) => JSON.stringify(score.observations)),
+    results.map(({ score }) => score.tallies && JSON.stringify(score.tallies)),
   ];
 }
 
 export async function updateScores(transaction: EntityManager, evaluationId: string, results: Scored[]): Promise<void> {
   await transaction.query(
-    `UPDATE result SET outcome = new.outcome, answer = new.answer, observations = new.observations
-     FROM unnest($2::integer[], $3::text[], $4::text[], $5::json[]) AS new (position, outcome, answer, observations)
-     WHERE evaluation_id = $1 AND result.position = new.position`,
+    `UPDATE result SET outcome = new.outcome, answer = new.answer, observations = new.observations, tallies = new.tallies
+     FROM unnest($2::integer[], $3::text[], $4::text[], $5::json[], $6::json[]) AS new (position, outcome, answer, observations, tallies)
+     WHERE evaluation_id = $1 AND result.position = new.position AND result.position = ANY ($2)`,
     [evaluationId, ...scoreColumns(results)],
   );
 }
@@ -48,10 +47,10 @@ export async function insertResults(
   results: NewResult[],
 ): Promise<Set<number>> {
   const inserted = await transaction.query<{ position: number }[]>(
-    `INSERT INTO result (evaluation_id, position, outcome, answer, observations, episode, generations)
-     SELECT $1, position, outcome, answer, observations, episode, generations::uuid[]
-     FROM unnest($2::integer[], $3::text[], $4::text[], $5::json[], $6::json[], $7::text[])
-       AS new (position, outcome, answer, observations, episode, generations)
+    `INSERT INTO result (evaluation_id, position, outcome, answer, observations, tallies, episode, generations)
+     SELECT $1, position, outcome, answer, observations, tallies, episode, generations::uuid[]
+     FROM unnest($2::integer[], $3::text[], $4::text[], $5::json[], $6::json[], $7::json[], $8::text[])
+       AS new (position, outcome, answer, observations, tallies, episode, generations)
      ON CONFLICT DO NOTHING RETURNING position`,
     [
       evaluationId,
@@ -76,13 +75,19 @@ export function allResults(database: Queryable, evaluationId: string): AsyncGene
 
 export const uncheckedResult = childLoader<Result>(
   ({ evaluationId }) => evaluationId,
-  (database, keys) => selectAs(database, Result, `SELECT ${COLUMNS} FROM result ${WANTED}`, keys),
+  (database, keys) =>
+    selectAs(database, Result, childrenSql(`SELECT ${COLUMNS} FROM result WHERE evaluation_id = parent_id`), keys),
 );
 
 export const uncheckedEpisode = childLoader<{ evaluationId: string; position: number; episode: Episode }>(
   ({ evaluationId }) => evaluationId,
   (database, keys) =>
-    database.query(`SELECT evaluation_id AS "evaluationId", position, episode FROM result ${WANTED}`, keys),
+    database.query(
+      childrenSql(
+        `SELECT evaluation_id AS "evaluationId", position, episode FROM result WHERE evaluation_id = parent_id`,
+      ),
+      keys,
+    ),
 );
 
 /** A result is seen by whoever sees its evaluation. */

@@ -33,6 +33,9 @@ export class Result {
   @Column('json')
   observations!: EpisodeScore['observations'];
 
+  @Column('json', { nullable: true })
+  tallies!: EpisodeScore['tallies'];
+
   get id(): string {
     return childId(RESULT_PREFIX, this.evaluationId, this.position);
   }

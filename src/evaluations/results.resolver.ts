@@ -1,6 +1,7 @@
 import { Arg, Args, ArgsType, Ctx, Resolver, Root } from 'type-graphql';
 import type { Outcome } from '../../evaluators/answers/score-reply.ts';
 import type { Episode, Message } from '../../evaluators/conversation.ts';
+import { agentSteps } from '../../evaluators/strategies/react/steps.ts';
 import { linkedExample } from '../datasets/example-store.ts';
 import { Example } from '../datasets/example.ts';
 import { MessageType } from '../datasets/message.ts';
@@ -8,13 +9,14 @@ import { ExportArgs, exportPath } from '../files/export.ts';
 import { byPosition, type Connection, defineConnection, PageArgs, paginate } from '../platform/graphql/connection.ts';
 import type { Context } from '../platform/graphql/context.ts';
 import { Nullable, Resolves, ResolvesNullable } from '../platform/graphql/decorators.ts';
+import { AgentStep, PassJudgment, toAgentStep } from './agent.ts';
 import { uncheckedEvaluation } from './evaluation-scope.ts';
 import { Evaluation } from './evaluation.ts';
 import { OutcomeEnum } from './metric.ts';
 import { uncheckedEpisode, uncheckedResultPage } from './result-store.ts';
 import { Result } from './result.ts';
 import { Slice, slicesOf } from './slices.ts';
-import { transcriptFilter } from './transcript.ts';
+import { readerOf } from './transcript.ts';
 
 @ArgsType()
 class ResultListArgs extends PageArgs {
@@ -74,8 +76,22 @@ export class ResultsResolver {
 
   @Resolves(() => [MessageType], 'The whole conversation, less any shots from a dataset that the caller may not see.')
   async messages(@Root() result: Result, @Ctx() context: Context): Promise<Message[]> {
-    const filter = await transcriptFilter(context, await evaluationOf(context, result));
-    return filter((await episodeOf(context, result)).messages);
+    const { transcript } = await readerOf(context, await evaluationOf(context, result));
+    return transcript((await episodeOf(context, result)).messages);
+  }
+
+  @Resolves(() => [AgentStep], "An agent's turns. Empty for other strategies.")
+  async steps(@Root() result: Result, @Ctx() context: Context): Promise<AgentStep[]> {
+    return agentSteps(await this.messages(result, context)).map(toAgentStep);
+  }
+
+  @ResolvesNullable(
+    () => PassJudgment,
+    "For an OPEN answer, the judge's view. Null where it may quote what the caller cannot see.",
+  )
+  async judgment(@Root() result: Result, @Ctx() context: Context): Promise<PassJudgment | undefined> {
+    const { seesObservations } = await readerOf(context, await evaluationOf(context, result));
+    return seesObservations ? (await episodeOf(context, result)).judgment : undefined;
   }
 
   @ResolvesNullable(() => String, "For a REJECTED result, the endpoint's words. Only the model's team sees them.")

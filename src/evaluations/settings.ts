@@ -1,5 +1,9 @@
+import type { Assistant } from '../../evaluators/conversation.ts';
 import { strategies, type StrategyName } from '../../evaluators/strategies/registry.ts';
 import type { Sampling } from '../models/chat/request.ts';
+import type { Pin } from '../models/model-gateway.ts';
+import type { ToolsPin } from '../tools/toolbox.ts';
+import { toolLabel, type ToolSettings } from '../tools/settings.ts';
 
 /** A prompt as it was asked for. Null is the strategy's default, which differs by answer type. */
 export interface PromptSettings {
@@ -15,14 +19,26 @@ export interface PromptSettings {
 export interface Settings {
   strategy: StrategyName;
   strategyVersion: number;
+  /** The strategy's own. */
+  options: object;
   prompt: PromptSettings;
   sampling: Sampling;
+  tools?: ToolSettings[];
+  /** The ids of the other models that take part. */
+  assistants?: Partial<Record<Assistant, string>>;
 }
 
-export function labelOf({ strategy: name, prompt, sampling }: Settings): string {
+/** Exactly what answered: the model, and any other models and tools that took part. */
+export interface EvaluationPin extends Pin {
+  assistants?: Partial<Record<Assistant, Pin>>;
+  tools?: ToolsPin;
+}
+
+export function labelOf({ strategy: name, options, prompt, sampling, tools = [] }: Settings): string {
   const strategy = strategies[name];
   const parts = [
-    strategy.label,
+    strategy.label(options),
+    ...tools.map(toolLabel),
     prompt.shots > 0 && `${prompt.shots}-shot`,
     (prompt.instruction !== null || prompt.template !== null) && 'own prompt',
     sampling.temperature !== strategy.temperature && `temperature ${sampling.temperature}`,

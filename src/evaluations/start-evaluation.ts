@@ -1,23 +1,22 @@
 import { sampleIndexes } from '../../evaluators/statistics/random.ts';
-import { strategies, type StrategyName } from '../../evaluators/strategies/registry.ts';
+import { strategies } from '../../evaluators/strategies/registry.ts';
 import type { Strategy } from '../../evaluators/strategies/strategy.ts';
-import { type Dataset, datasetScope } from '../datasets/dataset.ts';
-import type { Sampling } from '../models/chat/request.ts';
+import { type Dataset, type QuestionDataset, requireQuestions } from '../datasets/dataset.ts';
+import { plainSampling, type Sampling } from '../models/chat/request.ts';
 import { type CallableModel, requireCallable } from '../models/model.ts';
 import { profileOf } from '../models/source.ts';
 import { invalid, requireBetween } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
+import { chooseStrategy } from './choose-strategy.ts';
 import { allPositions, createEvaluation, type Plan } from './create-evaluation.ts';
 import type { Evaluation } from './evaluation.ts';
-import type { PromptInput, SamplingInput, StartEvaluationInput } from './evaluations.inputs.ts';
+import type { SamplingInput, StartEvaluationInput } from './evaluations.inputs.ts';
 import { freezePrompt } from './freeze-prompt.ts';
 import { createChunks } from './jobs/chunks.ts';
 import { enqueuePreparation } from './jobs/kinds.ts';
 
-const REASONING_MAX_TOKENS = 16_384;
-
 function samplingFor(strategy: Strategy, model: CallableModel, input: SamplingInput): Sampling {
-  const maxTokens = profileOf(model.source).isReasoning ? REASONING_MAX_TOKENS : strategy.maxTokens;
+  const { maxTokens } = plainSampling(profileOf(model.source), strategy.maxTokens);
   return {
     temperature: requireBetween('sampling.temperature', input.temperature ?? strategy.temperature, 0, 2),
     topP: requireBetween('sampling.topP', input.topP ?? 1, 0.0001, 1),
@@ -39,19 +38,33 @@ function selectPositions(dataset: Dataset, shots: number[], input: StartEvaluati
   return positions.sort();
 }
 
-async function plan(context: TeamContext, input: StartEvaluationInput): Promise<Plan> {
-  const dataset = await datasetScope.require(context, 'datasetId', input.datasetId);
+async function judgeFor(
+  context: TeamContext,
+  dataset: QuestionDataset,
+  judgeModelId: string | null | undefined,
+): Promise<string | undefined> {
+  if ((dataset.answerType === 'OPEN') === (judgeModelId == null)) {
+    const problem =
+      judgeModelId == null
+        ? 'has OPEN answers, which need a judge. Give judgeModelId.'
+        : 'is scored against references. Leave judgeModelId out.';
+    throw invalid('judgeModelId', `${dataset.name} ${problem}`);
+  }
+  return judgeModelId == null ? undefined : (await requireCallable(context, 'judgeModelId', judgeModelId)).id;
+}
+
+export async function planEvaluation(context: TeamContext, input: StartEvaluationInput): Promise<Plan> {
+  const dataset = await requireQuestions(context, 'datasetId', input.datasetId);
   const model = await requireCallable(context, 'modelId', input.modelId);
-  const [name, promptInput] = Object.entries(input.strategy ?? { chainOfThought: { shots: 0 } })[0] as [
-    StrategyName,
-    PromptInput,
-  ];
+  const { name, options, tools, secrets, ...choice } = await chooseStrategy(context, dataset, input.strategy ?? {});
   const strategy = strategies[name];
   const sampling = samplingFor(strategy, model, input.sampling ?? {});
+  const judge = await judgeFor(context, dataset, input.judgeModelId);
+  const assistants = judge ? { ...choice.assistants, judge } : choice.assistants;
   const frozen = await freezePrompt(context, {
-    field: `strategy.${name}`,
-    input: promptInput,
-    defaultInstruction: strategy.instruction(dataset.answerType),
+    field: choice.promptField,
+    input: choice.prompt ?? { shots: 0 },
+    defaultInstruction: strategy.instruction(dataset.answerType, options),
     dataset,
     seed: input.seed,
   });
@@ -61,7 +74,16 @@ async function plan(context: TeamContext, input: StartEvaluationInput): Promise<
     model,
     positions,
     seed: input.seed,
-    settings: { strategy: name, strategyVersion: strategy.version, prompt: frozen.settings, sampling },
+    settings: {
+      strategy: name,
+      strategyVersion: strategy.version,
+      options,
+      prompt: frozen.settings,
+      sampling,
+      tools,
+      assistants,
+    },
+    secrets,
     prompt: frozen.prompt,
     async begin(transaction, evaluationId) {
       await createChunks(transaction, evaluationId, positions, model);
@@ -71,5 +93,5 @@ async function plan(context: TeamContext, input: StartEvaluationInput): Promise<
 }
 
 export function startEvaluation(context: TeamContext, input: StartEvaluationInput): Promise<Evaluation> {
-  return createEvaluation(context, input, () => plan(context, input));
+  return createEvaluation(context, input, () => planEvaluation(context, input));
 }

@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { notify } from '../platform/database/notifications.ts';
+import { enqueue } from '../platform/queue/job.ts';
 import { canBecome, hasEnded, type RunStatus } from '../platform/run-status.ts';
 import { Evaluation } from './evaluation.ts';
 
@@ -18,7 +19,7 @@ export async function change(
   evaluation: Evaluation,
   changes: Partial<Evaluation>,
 ): Promise<void> {
-  await transaction.update(Evaluation, evaluation.id, changes);
+  await transaction.getRepository<object>(Evaluation).update(evaluation.id, changes);
   Object.assign(evaluation, changes);
   await notify(transaction, statusTopic(evaluation.id), evaluationsTopic(evaluation.datasetId));
 }
@@ -37,5 +38,6 @@ export async function become(
     endedAt: hasEnded(status) ? new Date() : null,
     ...changes,
   });
+  if (status === 'SUCCEEDED' && evaluation.followUp) await enqueue(transaction, evaluation.followUp);
   return true;
 }

@@ -1,17 +1,31 @@
 import { type Message, withReasoningApart } from '../../evaluators/conversation.ts';
 import { datasetScope } from '../datasets/dataset.ts';
 import type { Context } from '../platform/graphql/context.ts';
+import { toolDatasetIds } from '../tools/settings.ts';
 import type { Evaluation } from './evaluation.ts';
 
-/** What the caller may read of an evaluation's transcripts. Publishing it does not publish its shots' dataset. */
-export async function transcriptFilter(
-  context: Context,
-  evaluation: Evaluation,
-): Promise<(messages: Message[]) => Message[]> {
-  const shotsDatasetId = evaluation.settings?.prompt.shotsDatasetId;
-  const seesShots =
-    !shotsDatasetId ||
-    evaluation.teamId === context.caller?.teamId ||
-    (await datasetScope.linked(context, shotsDatasetId));
-  return (messages) => messages.filter(({ isShot }) => seesShots || !isShot).map(withReasoningApart);
+const WITHHELD = '[withheld: it may quote a dataset that you cannot see]';
+
+/** What the caller may read of an evaluation. Publishing it publishes neither its shots' dataset nor its passages. */
+export interface Reader {
+  seesObservations: boolean;
+  transcript(this: void, messages: Message[]): Message[];
+}
+
+export async function readerOf(context: Context, { teamId, settings }: Evaluation): Promise<Reader> {
+  const sees = async (ids: string[]): Promise<boolean> =>
+    teamId === context.caller?.teamId ||
+    (await Promise.all(ids.map((id) => datasetScope.linked(context, id)))).every(Boolean);
+  const shotsDatasetId = settings?.prompt.shotsDatasetId;
+  const seesObservations = await sees(toolDatasetIds(settings?.tools ?? []));
+  const seesShots = seesObservations && (await sees(shotsDatasetId ? [shotsDatasetId] : []));
+  return {
+    seesObservations,
+    transcript: (messages) =>
+      messages
+        .filter(({ isShot }) => seesShots || !isShot)
+        .map((message, index, shown) =>
+          !seesObservations && shown[index - 1]?.turn ? { ...message, content: WITHHELD } : withReasoningApart(message),
+        ),
+  };
 }

@@ -9,7 +9,7 @@ import type { Result } from './result.ts';
 /** Transcripts can be long. */
 const BATCH_RESULTS = 250;
 
-export interface WholeResult extends Pick<Result, 'position' | 'outcome' | 'answer' | 'observations'> {
+export interface WholeResult extends Pick<Result, 'position' | 'outcome' | 'answer' | 'observations' | 'tallies'> {
   episode: Episode;
   example: Example;
 }
@@ -18,7 +18,7 @@ export interface WholeResult extends Pick<Result, 'position' | 'outcome' | 'answ
 export function wholeResults(database: Queryable, { id, datasetId }: Evaluation): AsyncGenerator<WholeResult[]> {
   return inBatches(async (after) => {
     const results = await database.query<Omit<WholeResult, 'example'>[]>(
-      `SELECT position, outcome, answer, observations, episode FROM result
+      `SELECT position, outcome, answer, observations, tallies, episode FROM result
        WHERE evaluation_id = $1 AND position > $2 ORDER BY position LIMIT ${BATCH_RESULTS}`,
       [id, after],
     );

@@ -6,10 +6,11 @@ import { defineEnum, NonNull } from '../platform/graphql/decorators.ts';
 import { type ExportFormat as Extension, writers } from './writers/registry.ts';
 import type { Column, Row } from './writers/writer.ts';
 
-const ExportFormat = defineEnum<Uppercase<Extension>>('ExportFormat', 'The format of an export.', {
+const ExportFormat = defineEnum<Uppercase<Extension> | 'CHAT'>('ExportFormat', 'The format of an export.', {
   JSONL: 'JSON Lines.',
   CSV: 'For spreadsheets. Text that would run as a formula stays text.',
   PARQUET: 'Parquet.',
+  CHAT: "For a dataset of ATTEMPTS: JSON Lines of OpenAI's `messages`, each reply with a `weight`.",
 });
 type ExportFormat = keyof typeof ExportFormat;
 

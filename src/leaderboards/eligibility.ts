@@ -9,6 +9,7 @@ const ExclusionReason = defineEnum('ExclusionReason', 'Why an evaluation is not 
   INCOMPLETE: 'It has not succeeded.',
   NO_SUCH_METRIC: 'It does not have the metric.',
   OTHER_SCORER: 'It was scored by another version of the scorer.',
+  OTHER_JUDGE: 'Its OPEN answers were scored by another judge.',
   OTHER_EXAMPLES: 'It covers other examples than the ranked ones.',
   SUPERSEDED: 'A newer evaluation of the same model, settings and seed stands for it.',
   MISSING_DATASET: 'Its model was not evaluated in the same way on all of the datasets.',
@@ -34,14 +35,16 @@ export interface Eligibility {
 
 /** One model revision under one set of settings. */
 function entryKey({ modelId, pin, settingsDigest }: Evaluation): string {
-  return `${modelId} ${pin?.identity} ${settingsDigest}`;
+  return `${modelId} ${settingsDigest} ${JSON.stringify(pin)}`;
 }
 
-/** All of the dataset if any evaluation covers that; else the sample that most entries share, and then the largest. */
-function usualSelection(dataset: Dataset, evaluations: Evaluation[]): Evaluation | undefined {
-  const whole = evaluations.find(({ total }) => total === dataset.exampleCount);
-  if (whole) return whole;
-  const samples = [...groupBy(evaluations, ({ selectionDigest }) => selectionDigest).values()].map((group) => ({
+function judgeOf(evaluation: Evaluation | undefined): string | undefined {
+  return evaluation?.pin?.assistants?.judge?.identity;
+}
+
+/** An evaluation with the trait that most entries share; between equals, the largest and then the oldest. */
+function mostShared(evaluations: Evaluation[], traitOf: (evaluation: Evaluation) => unknown): Evaluation | undefined {
+  const samples = [...groupBy(evaluations, traitOf).values()].map((group) => ({
     first: group.at(-1)!,
     entries: new Set(group.map(entryKey)).size,
   }));
@@ -94,7 +97,19 @@ export function decideEligibility(
         `It has scorer version ${scorerVersion}, and the ranked ones have ${newest}. Re-score it.`,
     );
 
-    const ranked = chosen ?? usualSelection(dataset, left);
+    const judge = judgeOf(chosen ?? mostShared(left, judgeOf));
+    left = keep(
+      left,
+      'OTHER_JUDGE',
+      (evaluation) =>
+        judgeOf(evaluation) !== judge &&
+        'The ranked ones had another judge. Use that, or rank with this one through sameExamplesAs.',
+    );
+
+    const ranked =
+      chosen ??
+      left.find(({ total }) => total === dataset.exampleCount) ??
+      mostShared(left, ({ selectionDigest }) => selectionDigest);
     left = keep(
       left,
       'OTHER_EXAMPLES',

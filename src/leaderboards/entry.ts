@@ -4,7 +4,7 @@ import { seedSpread } from '../../evaluators/statistics/estimate.ts';
 import type { RankRange } from '../../evaluators/statistics/ranks.ts';
 import { Dataset, datasetScope } from '../datasets/dataset.ts';
 import { Evaluation } from '../evaluations/evaluation.ts';
-import { countOutcomes, Metric, OutcomeCount } from '../evaluations/metric.ts';
+import { Metric, OutcomeCount } from '../evaluations/metric.ts';
 import { Model, modelScope } from '../models/model.ts';
 import type { Context } from '../platform/graphql/context.ts';
 import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
@@ -21,6 +21,11 @@ class DatasetMetrics {
   @Nullable(() => Dataset, 'The dataset.')
   dataset(@Ctx() context: Context): Promise<Dataset | null> {
     return datasetScope.linked(context, this.seeds[0]!.datasetId);
+  }
+
+  @NonNull(() => [OutcomeCount], 'How its examples ended there.')
+  outcomes(): Promise<OutcomeCount[]> {
+    return this.pooling.outcomes([this.seeds]);
   }
 
   @NonNull(() => [Metric], 'Every metric that it has there.')
@@ -90,20 +95,15 @@ export class LeaderboardEntry {
     return this.grid.flat();
   }
 
-  @NonNull(
-    () => [OutcomeCount],
-    'How all of their examples ended, whatever the `tag`: the truncated and unanswered shares among them.',
-  )
-  outcomes(): OutcomeCount[] {
-    return countOutcomes(this.evaluations().flatMap(({ outcomes }) => outcomes));
+  @NonNull(() => [OutcomeCount], 'How its examples ended: the truncated and unanswered shares, among others.')
+  outcomes(): Promise<OutcomeCount[]> {
+    return this.pooling.outcomes(this.grid);
   }
 
-  @NonNull(() => [Notice], 'The notices of those evaluations.')
+  @NonNull(() => [Notice], 'One of each kind of notice that those evaluations have.')
   notices(): Notice[] {
     return [
-      ...new Map(
-        this.evaluations().flatMap(({ notices }) => notices.map((notice) => [notice.message, notice])),
-      ).values(),
+      ...new Map(this.evaluations().flatMap(({ notices }) => notices.map((notice) => [notice.code, notice]))).values(),
     ];
   }
 

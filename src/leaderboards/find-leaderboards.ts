@@ -1,4 +1,5 @@
-import { datasetScope } from '../datasets/dataset.ts';
+import type { MetricName } from '../../evaluators/metrics/registry.ts';
+import { type Dataset, datasetScope } from '../datasets/dataset.ts';
 import { evaluationsTopic } from '../evaluations/status.ts';
 import { modelScope } from '../models/model.ts';
 import { digestOf } from '../platform/digest.ts';
@@ -11,6 +12,10 @@ import { candidatesQuery } from './candidates.ts';
 import { Leaderboard, type LeaderboardArgs } from './leaderboard.ts';
 
 const MAX_DATASETS = 100;
+
+function defaultMetric({ answerType }: Dataset): MetricName {
+  return answerType === 'OPEN' ? 'PASS_RATE' : 'ACCURACY';
+}
 
 /** Null if the caller may not see one of the datasets. */
 export async function loadLeaderboard(context: Context, args: LeaderboardArgs): Promise<Leaderboard | null> {
@@ -36,7 +41,7 @@ export async function listLeaderboards(context: Context, args: NamedListArgs): P
     args,
     datasetScope.list(context, args).andWhere(`named.id IN (${finished.getQuery()})`),
   );
-  return { pageInfo, nodes: nodes.map((dataset) => Leaderboard.on([dataset], { metric: 'ACCURACY' })) };
+  return { pageInfo, nodes: nodes.map((dataset) => Leaderboard.on([dataset], { metric: defaultMetric(dataset) })) };
 }
 
 export async function watchLeaderboard(context: Context, args: LeaderboardArgs): Promise<AsyncIterable<Leaderboard>> {

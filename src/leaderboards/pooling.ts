@@ -1,9 +1,9 @@
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
 import { type Sample, select } from '../../evaluators/statistics/observations.ts';
 import type { Evaluation } from '../evaluations/evaluation.ts';
-import type { Metric } from '../evaluations/metric.ts';
+import { countOutcomes, type Metric, type OutcomeCount } from '../evaluations/metric.ts';
 import { measure } from '../evaluations/summarize.ts';
-import { slotsOf, uncheckedVector } from '../evaluations/vectors.ts';
+import { outcomesAt, slotsOf, uncheckedVector } from '../evaluations/vectors.ts';
 import type { Context } from '../platform/graphql/context.ts';
 
 /** An entry's evaluations: for each dataset, one for each seed. All of a dataset's cover the same examples. */
@@ -28,6 +28,22 @@ export class Pooling {
         return { runs: runs.map((run) => select(run, slots)) };
       }),
     );
+  }
+
+  /** The counts are totals. The shares weigh each dataset alike, as the score does. */
+  async outcomes(grid: Grid): Promise<OutcomeCount[]> {
+    const ofEvaluation = async ({ id, datasetId, outcomes, metrics }: Evaluation): Promise<OutcomeCount[]> => {
+      const positions = this.slice?.get(datasetId);
+      const vector = positions && (await uncheckedVector(this.context, [id, metrics[0]!.name]));
+      return vector ? outcomesAt(vector, slotsOf(vector, positions)) : outcomes;
+    };
+    const byDataset = await Promise.all(
+      grid.map(async (seeds) => countOutcomes((await Promise.all(seeds.map(ofEvaluation))).flat())),
+    );
+    return countOutcomes(byDataset.flat()).map((total, index) => ({
+      ...total,
+      share: byDataset.reduce((sum, counts) => sum + counts[index]!.share, 0) / byDataset.length,
+    }));
   }
 
   /** Null where there is no data. A lone, whole evaluation's is the one that it stored. */

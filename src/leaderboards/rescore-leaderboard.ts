@@ -15,7 +15,7 @@ export async function rescoreLeaderboard(context: TeamContext, datasetIds: strin
   for (const dataset of datasets) {
     for (const evaluation of await candidatesOn(context, dataset.id)) {
       const isStale =
-        evaluation.status === 'SUCCEEDED' && evaluation.scorerVersion !== scorerVersion(dataset.answerType);
+        evaluation.status === 'SUCCEEDED' && evaluation.scorerVersion < scorerVersion(dataset.answerType!);
       if (isStale && [dataset.teamId, evaluation.teamId].includes(teamId))
         rescorings.push(await rescoreEvaluation(context, evaluation.id));
     }

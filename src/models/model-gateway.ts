@@ -55,16 +55,20 @@ export class ModelGateway {
   }
 
   /**
-   * Lends this process `count` of the model's concurrent calls while `work` runs. All work on the model shares them, so
+   * Lends this process so many of each model's concurrent calls while `work` runs. All work on a model shares them, so
    * one chunk's last slow replies leave no slot idle.
    */
-  async withSlots<T>(model: Model, count: number, work: () => Promise<T>): Promise<T> {
-    const { slots } = this.#trafficOf(model);
-    slots.grow(count);
+  async withSlots<T>(shares: (readonly [Model, number])[], work: () => Promise<T>): Promise<T> {
+    for (const [model, count] of shares) {
+      const { slots } = this.#trafficOf(model);
+      // A judge is lent calls by the lanes of every model that it judges.
+      slots.ceiling = model.maxConcurrency;
+      slots.grow(count);
+    }
     try {
       return await work();
     } finally {
-      await slots.shrink(count);
+      await Promise.all(shares.map(([model, count]) => this.#trafficOf(model).slots.shrink(count)));
     }
   }
 

@@ -1,5 +1,7 @@
 /** A first-come, first-served limit on concurrent work, whose size can change while it is in use. */
 export class Slots {
+  /** Holds whatever the size. */
+  ceiling = Infinity;
   #size: number;
   #taken = 0;
   readonly #waiting = new Set<() => void>();
@@ -54,7 +56,7 @@ export class Slots {
   #settle(): void {
     if (this.#taken <= this.#size) for (const resolve of this.#shrinking.splice(0)) resolve();
     for (const enter of this.#waiting) {
-      if (this.#taken >= this.#size) return;
+      if (this.#taken >= Math.min(this.#size, this.ceiling)) return;
       this.#waiting.delete(enter);
       this.#taken++;
       enter();

@@ -9,8 +9,9 @@ import {
   isEnumType,
 } from 'graphql';
 import { schema } from '../../src/app.ts';
+import { Api } from '../support/api.ts';
 import { fakeEndpoint, sums } from '../support/fake-server.ts';
-import { useService } from '../support/service.ts';
+import { start, useService } from '../support/service.ts';
 
 const it = useService();
 
@@ -69,24 +70,27 @@ test('the number of SQL statements does not grow with the page size', async () =
   const dataset = await it.operator.dataset(sums(12));
   const endpoint = await fakeEndpoint();
   for (let index = 0; index < 6; index++) await it.operator.evaluate(dataset, await it.operator.model(endpoint));
-  const queries = jest.spyOn(it.service.platform.database.logger, 'logQuery');
+  // A process without a worker, whose statements are all the query's.
+  const service = await start({ DATABASE_URL: it.service.platform.databaseUrl }, 'api');
+  const api = new Api(service.url, it.operator.key);
+  const queries = jest.spyOn(service.platform.database.logger, 'logQuery');
   async function statements(first) {
     queries.mockClear();
-    await it.operator.get(`{
+    await api.get(`{
       evaluations(first: ${first}) { nodes { model { team { name } } dataset { team { name } examples(first: 1) { nodes { key } } } } }
       few: evaluations(first: ${first}) { nodes { results(first: ${first}) { nodes { example { question } messages { content } } } } }
     }`);
-    await it.operator.leaderboard(
+    await api.leaderboard(
       [dataset],
       `entries(first: ${first}) { nodes { bestRank model { name } byDataset { dataset { name } metrics { value } } } }`,
     );
-    return new Set(queries.mock.calls.filter(([sql]) => !sql.includes('graphile_worker'))).size;
+    return queries.mock.calls.length;
   }
   // Two branches may or may not share a batch.
   const few = await statements(1);
   expect(few).toBeGreaterThan(5);
   expect(await statements(6)).toBeLessThanOrEqual(few + 2);
-  queries.mockRestore();
+  await service.stop();
 });
 
 test('a fault of the service reaches a client as an id alone', async () => {

@@ -163,7 +163,7 @@ describe('derived datasets', () => {
     expect(await keysOf(await derive({ datasetIds: [more.id, dataset.id], keys: ['k1', '0'] }))).toEqual(['0', 'k1']);
     expect(await keysOf(await derive({ tags }))).toEqual(['k3', 'k4']);
     const rest = await derive({ tags, excludeDatasetIds: [excluded.id] });
-    expect([await keysOf(rest), rest.notices[0].message]).toEqual([['k3'], expect.stringMatching(/^1 /)]);
+    expect([await keysOf(rest), rest.notices[0].message]).toEqual([['k3'], expect.stringMatching(/: 1 of/)]);
   });
 
   test('a split follows its seed, covers everything once, and keeps duplicates together', async () => {

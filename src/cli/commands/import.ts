@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { Command } from 'commander';
 import { readConfig } from '../../platform/config.ts';
 import { Client } from '../client.ts';
+import { datasetId } from '../names.ts';
 import { toEnum, toJson } from '../options.ts';
 import { printNotices } from '../output.ts';
 
@@ -12,6 +13,8 @@ interface Options {
   catalog?: boolean;
   mapping?: object;
   sheet?: string;
+  kind?: string;
+  questions?: string;
   decimalMark?: string;
 }
 
@@ -20,7 +23,7 @@ interface Dataset {
   name: string;
   version: number;
   exampleCount: number;
-  answerType: string;
+  answerType: string | null;
   notices: { message: string }[];
 }
 
@@ -32,6 +35,8 @@ export async function importFile(client: Client, path: string, options: Options)
       source: options.catalog ? { catalogName: path } : { fileId: await client.upload(path) },
       mapping: options.mapping,
       sheet: options.sheet,
+      kind: options.kind,
+      questionsDatasetId: options.questions && (await datasetId(client, options.questions)),
       decimalMark: options.decimalMark,
       answerType: options.answerType,
       visibility: options.public ? 'PUBLIC' : 'PRIVATE',
@@ -39,7 +44,7 @@ export async function importFile(client: Client, path: string, options: Options)
     'dataset { id name version exampleCount answerType notices { message } }',
   );
   console.log(
-    `${dataset.name}#${dataset.version}: ${dataset.exampleCount} examples, ${dataset.answerType} answers: ${dataset.id}`,
+    `${dataset.name}#${dataset.version}: ${dataset.exampleCount} examples${dataset.answerType ? `, ${dataset.answerType} answers` : ''}: ${dataset.id}`,
   );
   printNotices(dataset.notices);
 }
@@ -51,6 +56,8 @@ export const importCommand = new Command('import')
   .option('--answer-type <type>', 'number, yes-no, text or choice; by default worked out from the answers', toEnum)
   .option('--catalog', '<file> is the name of a benchmark to download, such as gsm8k')
   .option('--mapping <json>', 'its columns, such as {"question": ["ask"], "references": "truth"}', toJson)
+  .option('--kind <kind>', 'questions, attempts or passages, if not what the file mainly holds', toEnum)
+  .option('--questions <dataset>', 'where attempts name their questions only by id')
   .option('--sheet <name>', 'the sheet to read, where there are several')
   .option('--decimal-mark <mark>', 'point or comma, where its numbers leave that in doubt', toEnum)
   .option('--public', 'let anyone see it')

@@ -1,11 +1,14 @@
+import type { Question } from '../../../evaluators/example.ts';
 import { parseJsonCell } from '../../files/containers/json-value.ts';
 import { type Fields, isFields, type Value } from '../../files/containers/record.ts';
 import { unguardCell } from '../../files/writers/formula-guard.ts';
 import type { Column, Row } from '../../files/writers/writer.ts';
+import { attemptSchema, toolsSchema } from '../content.ts';
 import type { ExampleDraft } from '../example-draft.ts';
+import { nestedIn } from '../layouts/layout.ts';
 import { RecordProblem, type Shape } from './shape.ts';
 
-type Example = Omit<ExampleDraft, 'where'>;
+type Example = Omit<ExampleDraft<Question>, 'where'>;
 
 export const exportColumns: Column[] = [
   { name: 'key', type: 'text', nullable: true },
@@ -16,9 +19,15 @@ export const exportColumns: Column[] = [
   { name: 'tags', type: 'json' },
 ];
 
+/** For datasets whose examples have these. */
+export const extraExportColumns: Column[] = [
+  { name: 'tools', type: 'json', nullable: true },
+  { name: 'attempt', type: 'json', nullable: true },
+];
+
 export function toExportRow({ key, content, tags }: Example): Row {
-  const { question, references, choices = null, solution = null } = content;
-  return { key, question, references, choices, solution, tags };
+  const { question, references, choices = null, solution = null, tools, attempt } = content;
+  return { key, question, references, choices, solution, tags, ...(tools && { tools }), ...(attempt && { attempt }) };
 }
 
 /** Errata's own export. It is read back as it stands, with nothing trimmed or interpreted. */
@@ -27,7 +36,7 @@ export const exported: Shape = {
 
   recognise({ columns, records }) {
     const isExport =
-      columns.length === exportColumns.length &&
+      columns.every((column) => [...exportColumns, ...extraExportColumns].some(({ name }) => name === column)) &&
       exportColumns.every(({ name }) => columns.includes(name)) &&
       records.some((fields) => Array.isArray(json(fields.references)));
     if (!isExport) return null;
@@ -57,6 +66,10 @@ function readExample(fields: Fields, isGuarded: boolean): Example {
   };
   const [question, solution] = [text('question'), text('solution')];
   const [references, choices] = [texts('references'), texts('choices')];
+  const [tools, attempt] = [
+    nestedIn(fields, 'tools', toolsSchema.nullable()),
+    nestedIn(fields, 'attempt', attemptSchema.nullable()),
+  ];
   const tags = json(fields.tags) ?? {};
   if (question === null) throw malformed('question', 'the question');
   if (references === null) throw malformed('references', 'the answers, such as ["18"]');
@@ -64,7 +77,14 @@ function readExample(fields: Fields, isGuarded: boolean): Example {
     throw malformed('tags', 'texts by name, such as {"level": "easy"}');
   return {
     key: text('key'),
-    content: { question, references, ...(choices && { choices }), ...(solution !== null && { solution }) },
+    content: {
+      question,
+      references,
+      ...(choices && { choices }),
+      ...(solution !== null && { solution }),
+      ...(tools && { tools }),
+      ...(attempt && { attempt }),
+    },
     tags: tags as Record<string, string>,
   };
 }

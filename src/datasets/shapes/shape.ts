@@ -1,3 +1,4 @@
+import type { Question } from '../../../evaluators/example.ts';
 import type { Fields, Value } from '../../files/containers/record.ts';
 import type { ExampleDraft } from '../example-draft.ts';
 
@@ -40,7 +41,7 @@ export interface Parts {
   labels: string[];
 }
 
-export type DraftReader = (fields: Fields) => Omit<ExampleDraft, 'where'>;
+export type DraftReader = (fields: Fields) => Omit<ExampleDraft<Question>, 'where'>;
 
 /** One way in which question files lay out their records, whatever the container. */
 export interface Shape {

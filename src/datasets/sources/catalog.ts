@@ -2,17 +2,16 @@ import { download } from '../../files/download.ts';
 import { quote, UserError } from '../../platform/errors.ts';
 import type { TeamContext } from '../../platform/graphql/context.ts';
 import type { BadRecord, ExampleDraft } from '../example-draft.ts';
-import type { ReadOptions } from '../shapes/read-examples.ts';
 import { catalog } from './catalog-entries.ts';
 import type { PinnedFile } from './catalog-entry.ts';
-import { fileSource } from './file.ts';
+import { type FileOptions, fileSource } from './file.ts';
 import { QuestionSet } from './question-set.ts';
 import type { ExampleSource } from './source.ts';
 
 async function open(
   context: TeamContext,
   { url, sha256, mapping }: PinnedFile,
-  options: ReadOptions,
+  options: FileOptions,
 ): Promise<ExampleSource> {
   const { catalogMirror } = context.config;
   const fileId = await download(context, {
@@ -23,7 +22,7 @@ async function open(
   return fileSource(context, fileId, { mapping, ...options });
 }
 
-export async function catalogSource(context: TeamContext, name: string, options: ReadOptions): Promise<ExampleSource> {
+export async function catalogSource(context: TeamContext, name: string, options: FileOptions): Promise<ExampleSource> {
   const entry = catalog.find((candidate) => candidate.name === name.trim().toLowerCase());
   if (!entry) {
     const message = `The catalog has no ${quote(name)}. It has ${catalog.map((known) => known.name).join(', ')}.`;

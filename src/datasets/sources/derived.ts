@@ -1,12 +1,15 @@
-import type { AnswerType } from '../../../evaluators/answers/registry.ts';
+import type { AnyAnswerType } from '../../../evaluators/example.ts';
 import { invalid, quote, requireBetween } from '../../platform/errors.ts';
 import type { TeamContext } from '../../platform/graphql/context.ts';
 import type { Notice } from '../../platform/graphql/notice.ts';
 import { groupBy } from '../../platform/group-by.ts';
+import type { Content } from '../content.ts';
 import { type Dataset, datasetScope } from '../dataset.ts';
 import type { DerivedSourceInput, SplitInput } from '../datasets.inputs.ts';
 import type { ExampleDraft } from '../example-draft.ts';
 import { allExamples } from '../example-store.ts';
+import type { Example } from '../example.ts';
+import { uncheckedTagCounts } from '../tags.ts';
 import { questionHash, QuestionSet, sortedHashes } from './question-set.ts';
 import type { ExampleSource } from './source.ts';
 
@@ -22,9 +25,9 @@ async function requireDatasets(context: TeamContext, field: string, ids: string[
   return Promise.all(distinct.map((id) => datasetScope.require(context, field, id)));
 }
 
-function sharedAnswerType(datasets: Dataset[], given: AnswerType | null | undefined): AnswerType {
+function sharedAnswerType(datasets: Dataset[], given: AnyAnswerType | null | undefined): AnyAnswerType | null {
   const types = [...new Set(datasets.map(({ answerType }) => answerType))];
-  if (given || types.length === 1) return types[0]!;
+  if (given || types.length === 1 || types.includes(null)) return types[0]!;
   throw invalid(
     'answerType',
     `The datasets have ${types.join(' and ')} answers. Give one answerType, or keep them apart and rank over both.`,
@@ -44,9 +47,9 @@ function filterOf({ keys, tags }: DerivedSourceInput, unseenKeys: Set<string>): 
 }
 
 /** Shuffles by a seeded hash of the question, so that duplicates of a question fall into the same part. */
-async function splitOf({ from, to, seed }: SplitInput, drafts: AsyncIterable<ExampleDraft[]>): Promise<Keep> {
+async function splitOf({ from, to, seed }: SplitInput, merged: AsyncIterable<Example<Content>[]>[]): Promise<Keep> {
   requireBetween(`${FIELD}.split.to`, to, requireBetween(`${FIELD}.split.from`, from, 0, 1), 1);
-  const hashes = await sortedHashes([drafts], seed);
+  const hashes = await sortedHashes(merged, seed);
   const [low, high] = [from, to].map((share) => hashes[Math.round(share * hashes.length)] ?? Infinity);
   return ({ content }) => {
     const hash = questionHash(content, seed);
@@ -54,35 +57,42 @@ async function splitOf({ from, to, seed }: SplitInput, drafts: AsyncIterable<Exa
   };
 }
 
-/** Merges, then filters, then excludes, then splits. */
+/** Merges, then splits, filters and excludes. */
 export async function derivedSource(
   context: TeamContext,
   input: DerivedSourceInput,
-  given?: AnswerType | null,
+  given?: AnyAnswerType | null,
 ): Promise<ExampleSource> {
   const datasets = await requireDatasets(context, `${FIELD}.datasetIds`, input.datasetIds, 1);
   const others = await requireDatasets(context, `${FIELD}.excludeDatasetIds`, input.excludeDatasetIds ?? [], 0);
   const answerType = sharedAnswerType(datasets, given);
   const excluded = await QuestionSet.of(others.map(({ id }) => allExamples(context.database, id)));
+  const known = (await Promise.all(datasets.map(({ id }) => uncheckedTagCounts(context, id)))).flat();
+  const strange = input.tags?.find((tag) => !known.some(({ name, value }) => name === tag.name && value === tag.value));
+  if (strange)
+    throw invalid(
+      `${FIELD}.tags`,
+      `No example has the tag ${quote(strange.name)} with the value ${quote(strange.value)}. Dataset.tags lists them.`,
+    );
   const unseenKeys = new Set(input.keys);
   const passesFilter = filterOf(input, unseenKeys);
   let excludedCount = 0;
 
   async function* drafts(keep: Keep): AsyncGenerator<ExampleDraft[]> {
-    excludedCount = 0;
-    for (const { id, name } of datasets) {
+    for (const { id } of datasets) {
       for await (const examples of allExamples(context.database, id)) {
         const filtered = examples
           .map(({ key, content, tagValues }) => ({
-            where: `${name} at key ${key}`,
+            where: `key ${key}`,
             key,
             content,
             tags: tagValues ?? {},
           }))
-          .filter(passesFilter);
+          .filter(passesFilter)
+          .filter(keep);
         const left = filtered.filter(({ content }) => !excluded.has(content));
         excludedCount += filtered.length - left.length;
-        yield left.filter(keep);
+        yield left;
       }
     }
     const [unknown] = unseenKeys;
@@ -93,10 +103,16 @@ export async function derivedSource(
   function notices(): Notice[] {
     const origins = datasets.flatMap((dataset) => dataset.notices.filter(({ code }) => code === 'ORIGIN'));
     const kept = [...new Map(origins.map((origin) => [origin.message, origin])).values()];
-    const message = `${excludedCount} examples were left out, because their questions stand in an excluded dataset.`;
+    const message = `Left out, because an excluded dataset has their question: ${excludedCount} of the examples.`;
     return others.length > 0 ? [...kept, { code: 'QUESTIONS_EXCLUDED', message }] : kept;
   }
 
-  const all: Keep = () => true;
-  return { batches: drafts(input.split ? await splitOf(input.split, drafts(all)) : all), answerType, notices };
+  // Cut on all that is merged, so that two parts never overlap, whatever else each leaves out.
+  const inPart = input.split
+    ? await splitOf(
+        input.split,
+        datasets.map(({ id }) => allExamples(context.database, id)),
+      )
+    : () => true;
+  return { batches: drafts(inPart), answerType, notices };
 }

@@ -1,13 +1,14 @@
 import { hash } from 'node:crypto';
 import { bareQuestion } from '../../../evaluators/bare-question.ts';
-import type { Question } from '../../../evaluators/example.ts';
 import { indexInSorted } from '../../platform/sorted.ts';
+import { type Content, isPassage } from '../content.ts';
 import type { BadRecord } from '../example-draft.ts';
 
-type Batch = ({ content: Question } | BadRecord)[];
+type Batch = ({ content: Content } | BadRecord)[];
 
 /** 52 bits that are equal for the same question in any release's wording, and differ from salt to salt. */
-export function questionHash({ question, choices = [] }: Question, salt = 0): number {
+export function questionHash(content: Content, salt = 0): number {
+  const { question, choices = [] } = isPassage(content) ? { question: content.text } : content;
   // "Which of these is true?" is another question with other options, but not with the same ones in another order.
   const options = choices.map(bareQuestion).sort().join('\n');
   return parseInt(hash('sha1', `${salt}\n${bareQuestion(question)}\n${options}`).slice(0, 13), 16);
@@ -21,7 +22,7 @@ export class QuestionSet {
     return new QuestionSet(await sortedHashes(sources));
   }
 
-  has(question: Question): boolean {
+  has(question: Content): boolean {
     return this.hashes.length > 0 && indexInSorted(this.hashes, questionHash(question)) >= 0;
   }
 }

@@ -1,4 +1,4 @@
-import type { AnswerType } from '../../../evaluators/answers/registry.ts';
+import type { AnyAnswerType } from '../../../evaluators/example.ts';
 import type { Notice } from '../../platform/graphql/notice.ts';
 import type { DraftBatches } from '../example-draft.ts';
 import type { ExampleFile } from '../shapes/read-examples.ts';
@@ -7,11 +7,13 @@ import type { ExampleFile } from '../shapes/read-examples.ts';
 export interface ExampleSource {
   batches: DraftBatches;
   /** The type that its examples are known to have, as those of a stored dataset are. */
-  answerType?: AnswerType;
+  answerType?: AnyAnswerType | null;
   /** Keys that a caller typed are theirs to mend; others may repeat, and then positions stand in. */
   refusesRepeatedKeys?: boolean;
   /** Read once the batches have ended. */
   notices?: () => Notice[];
+  /** Kept with the dataset. */
+  origin?: object;
   /** How it was read, if it is a file. */
   file?: Omit<ExampleFile, 'batches'>;
 }

@@ -4,7 +4,7 @@ import type { Platform } from '../../platform/platform.ts';
 import type { JobHandler } from '../../platform/queue/job.ts';
 import { rescoreResults } from '../rescoring/rescore.ts';
 import { become } from '../status.ts';
-import { summarize } from '../summarize.ts';
+import { summarizeResults } from '../summarize.ts';
 import { enqueueFinish, finishJob } from './kinds.ts';
 import { supervise } from './supervise.ts';
 
@@ -18,8 +18,11 @@ export function finishHandler(platform: Platform): JobHandler {
         const succeeded = await write(async (transaction, locked) => {
           // The service may have been upgraded while the evaluation ran or was paused.
           const { answerType } = await transaction.findOneByOrFail(Dataset, { id: locked.datasetId });
-          if (locked.scorerVersion !== scorerVersion(answerType)) await rescoreResults(transaction, locked);
-          return become(transaction, locked, 'SUCCEEDED', await summarize(transaction, locked));
+          if (locked.scorerVersion < scorerVersion(answerType!)) await rescoreResults(transaction, locked);
+          return become(transaction, locked, 'SUCCEEDED', {
+            ...(await summarizeResults(transaction, locked)),
+            sealedSecrets: null,
+          });
         });
         if (succeeded) platform.logger.info({ evaluationId }, 'An evaluation succeeded');
       },

@@ -64,7 +64,7 @@ export class Recorder {
         .write((transaction) => this.#write(transaction, batch))
         .catch(async (error: unknown) => {
           // The replies were paid for, and are as good to whichever worker has the job now.
-          await insertGenerations(this.database, this.evaluation, batch.generations).catch(() => {});
+          await insertGenerations(this.database, this.evaluation.teamId, batch.generations).catch(() => {});
           throw error;
         });
       return earlier;
@@ -75,7 +75,7 @@ export class Recorder {
 
   async #write(transaction: EntityManager, { generations, results }: Batch): Promise<void> {
     const { id, pin } = this.evaluation;
-    await insertGenerations(transaction, this.evaluation, generations);
+    await insertGenerations(transaction, this.evaluation.teamId, generations);
 
     // Replies count whatever has become of the evaluation, but its results stop with it.
     const open = await transaction.query<unknown[]>(
@@ -83,6 +83,7 @@ export class Recorder {
       [id, pin!.identity],
     );
     const inserted = open.length > 0 && results.length > 0 ? await insertResults(transaction, id, results) : new Set();
+    const calls = generations.filter(({ modelId }) => modelId !== null);
     await transaction.query(
       `UPDATE evaluation SET done = done + $2, cache_hits = cache_hits + $3, model_calls = model_calls + $4,
          prompt_tokens = prompt_tokens + $5, completion_tokens = completion_tokens + $6
@@ -91,9 +92,9 @@ export class Recorder {
         id,
         inserted.size,
         sum(results.map(({ position, cacheHits }) => (inserted.has(position) ? cacheHits : 0))),
-        generations.length,
-        sum(generations.map(({ promptTokens }) => promptTokens)),
-        sum(generations.map(({ completionTokens }) => completionTokens)),
+        calls.length,
+        sum(calls.map(({ promptTokens }) => promptTokens)),
+        sum(calls.map(({ completionTokens }) => completionTokens)),
       ],
     );
     await notify(transaction, progressTopic(id));

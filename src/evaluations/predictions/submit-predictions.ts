@@ -1,15 +1,16 @@
 import type { Episode } from '../../../evaluators/conversation.ts';
 import { scoreEpisode } from '../../../evaluators/score-episode.ts';
-import { datasetScope } from '../../datasets/dataset.ts';
+import { requireQuestions } from '../../datasets/dataset.ts';
 import { allExamples } from '../../datasets/example-store.ts';
 import { openFile } from '../../files/file-store.ts';
 import { modelScope } from '../../models/model.ts';
+import { invalid } from '../../platform/errors.ts';
 import type { TeamContext } from '../../platform/graphql/context.ts';
 import { allPositions, createEvaluation, type Plan } from '../create-evaluation.ts';
 import type { Evaluation } from '../evaluation.ts';
 import { insertResults } from '../result-store.ts';
 import { become, lockEvaluation } from '../status.ts';
-import { summarize } from '../summarize.ts';
+import { summarizeResults } from '../summarize.ts';
 import type { PredictionBatches } from './prediction.ts';
 import type { SubmitPredictionsInput } from './predictions.inputs.ts';
 import { readPredictions } from './read-predictions.ts';
@@ -32,8 +33,10 @@ async function openPredictions(
 }
 
 async function plan(context: TeamContext, input: SubmitPredictionsInput): Promise<Plan> {
-  const dataset = await datasetScope.require(context, 'datasetId', input.datasetId);
+  const dataset = await requireQuestions(context, 'datasetId', input.datasetId);
   const model = await modelScope.requireOwn(context, 'modelId', input.modelId);
+  if (dataset.answerType === 'OPEN')
+    throw invalid('datasetId', `${dataset.name} has OPEN answers, which only startEvaluation with a judge scores.`);
   const predictions = await openPredictions(context, input);
   return {
     dataset,
@@ -66,7 +69,7 @@ async function plan(context: TeamContext, input: SubmitPredictionsInput): Promis
         done: evaluation.total,
         notices,
       });
-      await become(transaction, evaluation, 'SUCCEEDED', await summarize(transaction, evaluation));
+      await become(transaction, evaluation, 'SUCCEEDED', await summarizeResults(transaction, evaluation));
     },
   };
 }

@@ -9,7 +9,7 @@ import { newId } from '../../platform/ids.ts';
 import type { Evaluation } from '../evaluation.ts';
 import { updateScores } from '../result-store.ts';
 import { change, lockEvaluation } from '../status.ts';
-import { summarize } from '../summarize.ts';
+import { summarizeResults } from '../summarize.ts';
 import { wholeResults } from '../whole-results.ts';
 import { Rescoring, ResultChange } from './rescoring.ts';
 
@@ -20,14 +20,16 @@ export async function rescoreResults(transaction: EntityManager, evaluation: Eva
     id: newId('rescoring'),
     evaluationId: evaluation.id,
     fromVersion: evaluation.scorerVersion,
-    toVersion: scorerVersion(answerType),
+    toVersion: scorerVersion(answerType!),
     previousMetrics: evaluation.metrics,
     changedCount: 0,
     createdAt: new Date(),
   });
+  if (rescoring.fromVersion > rescoring.toVersion)
+    throw new UserError('WRONG_STATUS', 'A newer release has scored it already.', ['input', 'id']);
   for await (const results of wholeResults(transaction, evaluation)) {
     const changed = results.flatMap(({ position, example, episode, ...before }) => {
-      const score = scoreEpisode(answerType, example.content, episode);
+      const score = scoreEpisode(answerType!, example.content, episode);
       return isDeepStrictEqual(score, before) ? [] : [{ position, score, before }];
     });
     if (changed.length === 0) continue;
@@ -41,6 +43,7 @@ export async function rescoreResults(transaction: EntityManager, evaluation: Eva
         position,
         previousOutcome: before.outcome,
         previousAnswer: before.answer,
+        previousObservations: before.observations,
       })),
     );
   }
@@ -61,7 +64,7 @@ export async function rescoreEvaluation(context: Context, id: string): Promise<R
       ]);
     }
     const done = await rescoreResults(transaction, evaluation);
-    await change(transaction, evaluation, await summarize(transaction, evaluation));
+    await change(transaction, evaluation, await summarizeResults(transaction, evaluation));
     return done;
   });
   context.loaders.clear();

@@ -1,8 +1,11 @@
-import { GraphQLISODateTime, Int, ObjectType } from 'type-graphql';
+import { Arg, Float, GraphQLISODateTime, Int, ObjectType } from 'type-graphql';
 import { Column, CreateDateColumn, Entity, PrimaryColumn } from 'typeorm';
 import type { Outcome } from '../../../evaluators/answers/score-reply.ts';
+import type { MetricName } from '../../../evaluators/metrics/registry.ts';
+import type { EpisodeScore } from '../../../evaluators/score-episode.ts';
 import { NonNull, Nullable } from '../../platform/graphql/decorators.ts';
-import { Metric, OutcomeEnum } from '../metric.ts';
+import { Metric, MetricNameEnum, OutcomeEnum } from '../metric.ts';
+import { scoreOf } from '../result.ts';
 
 @Entity('rescoring')
 @ObjectType({ description: "One reading of an evaluation's stored replies by another scorer, and what it changed." })
@@ -53,4 +56,14 @@ export class ResultChange {
   @Column('text', { nullable: true })
   @Nullable(() => String, 'Its extracted answer before.')
   previousAnswer!: string | null;
+
+  @Column('json')
+  previousObservations!: EpisodeScore['observations'];
+
+  @Nullable(() => Float, 'Its own score before.')
+  previousScore(
+    @Arg('metric', () => MetricNameEnum, { description: 'Which score.' }) metric: MetricName,
+  ): number | null {
+    return scoreOf(this.previousObservations[metric]);
+  }
 }

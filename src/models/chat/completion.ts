@@ -23,6 +23,15 @@ const body = z.object({
         message: z.object({
           content: z.union([z.string(), parts]).nullish(),
           refusal: text,
+          tool_calls: z
+            .array(
+              z.object({
+                id: text,
+                function: z.object({ name: text, arguments: z.unknown() }),
+                extra_content: z.unknown().optional(),
+              }),
+            )
+            .nullish(),
           reasoning: text,
           reasoning_content: text,
           reasoning_details: parts.nullish().catch(null),
@@ -55,7 +64,7 @@ export function readCompletion(json: unknown): Completion | null {
   const written = Array.isArray(content)
     ? textOfParts(content.filter(({ type }) => (type ?? 'text') === 'text'))
     : content;
-  if (FAILED_FINISHES.has(finish) || (!finish && !written)) return null;
+  if (FAILED_FINISHES.has(finish) || (!finish && !written && !message.tool_calls?.length)) return null;
 
   const reasoning =
     message.reasoning ||
@@ -67,6 +76,14 @@ export function readCompletion(json: unknown): Completion | null {
     reasoning: reasoning || null,
     ending: LIMIT_FINISHES.has(finish) ? 'truncated' : 'finished',
   };
+  if (message.tool_calls?.length) {
+    reply.toolCalls = message.tool_calls.map(({ id, function: { name, arguments: given }, extra_content }) => ({
+      id: id ?? '',
+      name: name ?? '',
+      argument: typeof given === 'string' ? given || '{}' : JSON.stringify(given ?? {}),
+      extra: extra_content,
+    }));
+  }
   if (finish === 'content_filter') Object.assign(reply, { ending: 'rejected', rejection: 'The reply was filtered.' });
   return {
     reply,

@@ -31,6 +31,11 @@ export function entityLoader<Entity extends { id: string }>(entity: new () => En
   });
 }
 
+/** For `childLoader`: one index probe for each key, whatever the planner believes about a table that has just grown. */
+export function childrenSql(select: string): string {
+  return `SELECT found.* FROM unnest($1::text[], $2::integer[]) wanted (parent_id, place), LATERAL (${select} AND position = place LIMIT 1) found`;
+}
+
 /** Loads rows that are known by a parent's id and a position. `select` gets the ids and the positions as two arrays. */
 export function childLoader<Row extends { position: number }>(
   parentOf: (row: Row) => string,

@@ -28,18 +28,32 @@ interface Placement {
   queue?: string;
 }
 
+/** A job that is stored as data, to be enqueued when something else has happened. */
+export interface DeferredJob extends Placement {
+  name: string;
+  payload: object;
+}
+
+/** Takes a transaction, so that the job exists exactly when the work that it is for does. */
+export async function enqueue(transaction: EntityManager, { name, payload, key, queue }: DeferredJob): Promise<void> {
+  await transaction.query('SELECT FROM graphile_worker.add_job($1, $2::json, queue_name => $3, job_key => $4)', [
+    name,
+    JSON.stringify(payload),
+    queue ?? null,
+    `${name}:${key}`,
+  ]);
+}
+
 /** A kind of job: its name in the queue, and the type of its payload. */
-export class JobKind<Payload> {
+export class JobKind<Payload extends object> {
   constructor(private readonly name: string) {}
 
-  /** Takes a transaction, so that the job exists exactly when the work that it is for does. */
-  async enqueue(transaction: EntityManager, payload: Payload, { key, queue }: Placement): Promise<void> {
-    await transaction.query('SELECT FROM graphile_worker.add_job($1, $2::json, queue_name => $3, job_key => $4)', [
-      this.name,
-      JSON.stringify(payload),
-      queue ?? null,
-      `${this.name}:${key}`,
-    ]);
+  later(payload: Payload, placement: Placement): DeferredJob {
+    return { name: this.name, payload, ...placement };
+  }
+
+  enqueue(transaction: EntityManager, payload: Payload, placement: Placement): Promise<void> {
+    return enqueue(transaction, this.later(payload, placement));
   }
 
   handledBy(run: (payload: Payload, job: Job) => Promise<void>): JobHandler {
