@@ -1,5 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
+import { Dataset } from '../../src/datasets/dataset.ts';
+import { examplesAt } from '../../src/datasets/example-store.ts';
+import { stagedEpisodes, stagePredictions } from '../../src/evaluations/predictions/stage-predictions.ts';
+import type { TeamContext } from '../../src/platform/graphql/context.ts';
 import { valueOf } from '../support/api.ts';
 import { completion, fakeEndpoint, sums, termOf } from '../support/fake-server.ts';
 import { useService } from '../support/service.ts';
@@ -8,6 +12,16 @@ const it = useService();
 const inline = (...outputs) => ({
   predictions: outputs.map((output, index) => ({ exampleKey: String(index), output })),
 });
+const lines = (...records) => records.map((record) => JSON.stringify(record)).join('\n');
+const sourceOf = async (given) => (typeof given === 'string' ? { fileId: await it.operator.upload(given) } : given);
+const submitted = async (dataset, given, more = {}) =>
+  it.operator.submit(dataset, await sourceOf(given), undefined, more);
+
+async function refused(dataset, given, more = {}) {
+  const model = await it.operator.register({ external: {} });
+  const input = { datasetId: dataset.id, modelId: model.id, source: await sourceOf(given), ...more };
+  return (await it.operator.refusal('submitPredictions', input)).message;
+}
 
 test('predictions are read as live replies are, missing ones are NO_ANSWER, and the newest stands', async () => {
   const [dataset, model] = [await it.operator.dataset(sums(4)), await it.operator.register({ external: {} })];
@@ -60,12 +74,195 @@ test.each(['JSONL', 'CSV', 'PARQUET'])(
     const bytes = await it.operator.download(
       (await it.operator.evaluation(live, `exportPath(format: ${format})`)).exportPath,
     );
-    const submitted = await it.operator.submit(dataset, { fileId: await it.operator.upload(bytes) });
+    const again = await it.operator.submit(dataset, { fileId: await it.operator.upload(bytes) });
 
     expect(valueOf(live)).toBe(0.25);
-    expect(await it.operator.results(submitted)).toEqual(await it.operator.results(live));
+    expect(await it.operator.results(again)).toEqual(await it.operator.results(live));
   },
 );
+
+describe('files', () => {
+  const [FIRST, SECOND] = sums(2).map(({ question }) => question);
+  const assistant = (content) => ({ role: 'assistant', content });
+  const answers = async (evaluation) => (await it.operator.results(evaluation)).map(({ answer }) => answer);
+
+  test.each([
+    [
+      'an output beside the reference',
+      lines({ id: 0, answer: '1', generated_text: 'It is 5' }, { id: 1, answer: '2', generated_text: '6' }),
+      {},
+    ],
+    ['answer alone', 'id,answer,truncated\n0,5,no\n1,6,0\n', {}],
+    ['lm-eval', lines(...[5, 6].map((n, id) => ({ doc_id: id, resps: [[`So ${n}`]], filtered_resps: ['9'] }))), {}],
+    [
+      'messages',
+      lines(
+        { id: 0, output: assistant('5') },
+        { id: 1, output: [{ role: 'user', content: '9' }, assistant([{ type: 'text', text: '6' }])] },
+      ),
+      {},
+    ],
+    ['a message in a cell', `id,output\n0,"{'role': 'assistant', 'content': '5', 'n': 9}"\n1,6\n`, {}],
+    ['keys that agree', 'id,question_id,output\n0,0.0,5\n 1 ,1,6\n', {}],
+    ['a chosen key', 'id,question_id,output\n0,1,6\n1,0,5\n', { key: 'question_id' }],
+    [
+      'wrapped questions',
+      lines(
+        { id: 0, prompt: `Q: ${SECOND}\nA: 2\nQ: ${FIRST}\nA:`, output: '5' },
+        { id: 1, prompt: 'Reworded', output: '6' },
+      ),
+      {},
+    ],
+    ['questions alone', `question,output\n${SECOND.toUpperCase()},6\n${FIRST},5\n`, {}],
+    ['order', 'output\n5\n6\n', { key: '' }],
+    ['texts by key', '{"1":"6","0":5}', {}],
+  ])('%s', async (_, text, mapping) => {
+    expect(await answers(await submitted(await it.operator.dataset(sums(2)), text, { mapping }))).toEqual(['5', '6']);
+  });
+
+  test.each([
+    [lines({ id: 0, answer: '1', said: '5' }), {}, /"answer" may be the reference.*mapping\.output/],
+    [lines({ id: 0, resps: ['1', '2'] }), {}, /line 1: "resps" holds a list/],
+    [lines({ id: 0, output: { role: 'user', content: '1' } }), {}, /line 1: .*not the assistant's/],
+    ['id,question_id,output\n0,1,5\n', {}, /line 2: "id" is "0" but "question_id" is "1"/],
+    [`id,question,output\n0,${SECOND},2\n`, {}, /another's question: line 2: "0"/],
+    [lines({ id: 0, prompt: `Question: ${SECOND}\nAnswer:`, output: '2' }), {}, /another's question: line 1/],
+    ['question,output\nWhy?,2\n', {}, /none or several: line 2/],
+    [`question,output\n${FIRST},2\n${FIRST},2\n`, {}, /second time: line 3/],
+    ['output\n5\n', { key: '' }, /2 examples, but it has 1/],
+    ['output\n5\n6\n7\n', { key: '' }, /2 examples, but it has more/],
+    [',output\n0,5\n', {}, /pandas' index/],
+    ['id,output,truncated\n0,5,maybe\n', {}, /line 2: "truncated" holds "maybe"/],
+    ['id;output\n0;1.200\n', {}, /line 2: .*mapping\.decimalMark/],
+    ['id;output\n0;1,250\n', {}, /line 2: .*mapping\.decimalMark/],
+    [`id,output\n${'0,1\n'.repeat(2500)}`, {}, /Reading stopped after 1000 records/],
+    ['id,has_error\n0,1\n', {}, /line 2: a verdict is only for a dataset of ATTEMPTS/],
+  ])('refusal %#', async (text, mapping, cause) => {
+    expect(await refused(await it.operator.dataset(sums(2)), text, { mapping })).toMatch(cause);
+  });
+
+  test('between semicolons, other outputs or the mapping settle the decimal mark', async () => {
+    const dataset = await it.operator.dataset(
+      ['1200', '3.5'].map((answer) => ({ question: 'Q', references: [answer] })),
+    );
+    expect(valueOf(await submitted(dataset, 'id;output\n0;1.200\n1;3,5\n'))).toBe(1);
+    expect(valueOf(await submitted(dataset, 'id;output\n0;1.200\n', { mapping: { decimalMark: 'COMMA' } }))).toBe(0.5);
+  });
+
+  test('the exact key is tried first, also in a dataset export with outputs added', async () => {
+    const keys = [' a ', 'a', '1.0', '1', '-2'];
+    const dataset = await it.operator.dataset(sums(5).map((example, index) => ({ ...example, key: keys[index] })));
+    const exported = String(await it.operator.download(`/datasets/${dataset.id}/export?format=csv`));
+    const text = exported
+      .trimEnd()
+      .split(/\r?\n/)
+      .map((line, index) => `${line},${index || 'output'}\n`);
+    expect(valueOf(await submitted(dataset, text.join('')))).toBe(1);
+  });
+
+  test('keys that are only positions get a notice', async () => {
+    const dataset = await it.operator.import(await sourceOf('id,question,answer\n1,A?,1\n1,B?,2\n'));
+    expect((await submitted(dataset, inline('1', '2'))).notices).toMatchObject([{ code: 'KEYS_ARE_POSITIONS' }]);
+  });
+
+  test('a null output is a missing one', async () => {
+    const dataset = await it.operator.dataset(sums(3));
+    const json = lines({ id: 0, output: '1' }, { id: 1, output: null }, { id: 2 });
+    for (const source of [inline('1', null, undefined), json, 'id,output\n0,1\n1,\n2,\n'])
+      expect((await submitted(dataset, source)).notices[0].message).toMatch(/^2 of 3 examples have no prediction/);
+  });
+
+  test('fields that first come after the sample are not passed over', async () => {
+    const dataset = await it.operator.dataset(sums(1004));
+    const early = Array.from({ length: 1000 }, (_, id) => ({ id, output: '0' }));
+    const flags = [
+      { truncated: true },
+      { finish_reason: 'MAX_TOKENS' },
+      { stop_reason: 'max_tokens' },
+      { stop_reason: 1 },
+    ];
+    const late = flags.map((flag, index) => ({ id: 1000 + index, output: 'So far 0 and', ...flag }));
+    const results = await it.operator.results(await submitted(dataset, lines(...early, ...late)));
+    expect(results.slice(1000).map(({ outcome }) => outcome)).toEqual([
+      'TRUNCATED',
+      'TRUNCATED',
+      'TRUNCATED',
+      'INCORRECT',
+    ]);
+    expect(await refused(dataset, lines(...early, { id: 1000, response: '1' }))).toMatch(/line 1001: "response"/);
+  });
+
+  const data = process.env.ERRATA_TEST_DATA;
+  (data ? describe : describe.skip)('released outputs', () => {
+    test("GPT-3's released GSM8K solutions are matched by question", async () => {
+      const dataset = await it.operator.import(await sourceOf(readFileSync(`${data}/gsm8k/test.jsonl`, 'utf8')));
+      const text = readFileSync(`${data}/outputs/gsm8k-gpt3-solutions.jsonl`, 'utf8');
+      const evaluation = await submitted(dataset, text, { mapping: { output: '175b_verification.solution' } });
+      expect(Math.round(valueOf(evaluation) * 1319)).toBe(742);
+    });
+  });
+});
+
+describe('verdicts', () => {
+  const attempt = { messages: [{ role: 'ASSISTANT', content: 'a\nb\nc' }], steps: ['a', 'b', 'c'], hasError: true };
+  const rows = sums(2).map((example, key) => ({
+    ...example,
+    key: String(key),
+    choices: null,
+    solution: null,
+    tags: {},
+    attempt,
+  }));
+  const attempts = async () => it.operator.import(await sourceOf(lines(...rows)));
+  const given = (...verdicts) => ({
+    predictions: verdicts.map((verdict, key) => ({ exampleKey: String(key), verdict })),
+  });
+
+  async function staged(predictions, firstStepIs) {
+    const [{ id }, source, { database }] = [await attempts(), await sourceOf(predictions), it.service.platform];
+    return database.transaction(async (transaction) => {
+      const dataset = await transaction.findOneByOrFail(Dataset, { id });
+      const context = { database, caller: { teamId: dataset.teamId } } as TeamContext;
+      await stagePredictions(context, transaction, dataset, { source, firstStepIs });
+      return stagedEpisodes(transaction, await examplesAt(transaction, id, [0, 1]));
+    });
+  }
+  const wrong = {
+    hasError: true,
+    errorProbability: 0.75,
+    firstWrongStep: 3,
+    errorTypes: ['FACTUAL_ERROR', 'MISSING_FACTS'],
+  };
+  const sound = { hasError: false, errorProbability: 0 };
+
+  test.each([
+    [given(wrong, sound), 1],
+    [given({ ...wrong, firstWrongStep: 2 }, sound), 0],
+    [lines({ id: 0, verdict: wrong }, { id: 1, verdict: { ...sound, firstWrongStep: null } }), 1],
+    ['id,Has Error,error_probability,FirstWrongStep,error-types\n0,1,.75,3.0,"FE, missing facts"\n1,FALSE,0,-1,\n', 1],
+    [`id;error_probability;first_wrong_step;error_types\n0;0,75;2;['FE', 'MF']\n1;0;;\n`, 0],
+  ])('source %# is staged with steps counted from 1', async (source, firstStepIs) => {
+    expect(await staged(source, firstStepIs)).toEqual(
+      [wrong, sound].map((verdict) => ({ messages: [], answerAt: null, ending: 'finished', verdict })),
+    );
+  });
+
+  test.each([
+    [given({ hasError: true, errorProbability: 1.5 }), 1, /predictions\[0\]: .*not between 0 and 1/],
+    [given(wrong, { hasError: false }), 1, /predictions\[1\]: there is no error probability/],
+    [given(wrong), 0, /no step 3 among the attempt's 3, counted from 0/],
+    [given(wrong), 2, /firstStepIs must lie between 0 and 1/],
+    ['id,first_wrong_step\n0,0\n', 1, /line 2: there is no step 0.*firstStepIs/],
+    ['id,has_error,first_wrong_step\n0,false,2\n', 1, /line 2: .*no error, yet names a wrong step/],
+    ['id,has_error,error_types\n0,0,LI\n', 1, /line 2: .*no error, yet names error types/],
+    ['id,has_error,error_types\n0,1,XX\n', 1, /line 2: "XX" is no error type/],
+    ['id,error_probability\n0,0.5\n', 1, /line 2: .*Give has_error/],
+    ['id,verdict\n0,yes\n', 1, /line 2: "verdict" must be an object/],
+    ['id,output,has_error\n0,Yes,1\n', 1, /line 2: there is both an output and a verdict/],
+  ])('refusal %#', async (source, firstStepIs, cause) => {
+    expect(await refused(await attempts(), source, { firstStepIs })).toMatch(cause);
+  });
+});
 
 test('every shared case gets its outcome through the API', async () => {
   const cases = readFileSync('test/cases/answers.jsonl', 'utf8')

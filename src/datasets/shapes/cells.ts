@@ -11,7 +11,10 @@ export function cellText(value: Value, column: string): string {
   if (value === null) return '';
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (value instanceof Unreadable) throw new RecordProblem(`${quote(column)} ${value.reason}`);
-  const part = Array.isArray(value) ? '0' : (Object.keys(value)[0] ?? 'text');
+  const names = Object.keys(value);
+  const part = Array.isArray(value)
+    ? '0'
+    : (['content', 'text'].find((name) => names.includes(name)) ?? names[0] ?? 'text');
   throw new RecordProblem(
     `${quote(column)} holds ${Array.isArray(value) ? 'a list' : 'an object'} where text should be. ` +
       `In mapping, name another column or a part of this one, such as ${quote(`${column}.${part}`)}.`,

@@ -1,4 +1,5 @@
 import { badFile, listed } from '../../files/containers/bad-file.ts';
+import { MAX_COLUMNS } from '../../files/containers/limits.ts';
 import { type Fields, isFields, Unreadable, type Value } from '../../files/containers/record.ts';
 import { structured } from './cells.ts';
 import type { Sample } from './shape.ts';
@@ -21,6 +22,21 @@ export function columnsNamed(sample: Sample, names: string[]): string[] {
     }
     return matches.slice(0, 1);
   });
+}
+
+/** Finds a record's own fields that go by one of the names, so that one which the sample lacks is not missed. */
+export function fieldFinder(names: string[]): (fields: Fields) => [column: string, value: Value][] {
+  const keys = new Set(names.map(nameKey));
+  const known = new Map<string, boolean>();
+  const isNamed = (column: string): boolean => {
+    const found = known.get(column) ?? keys.has(nameKey(column));
+    if (known.size < MAX_COLUMNS) known.set(column, found);
+    return found;
+  };
+  return (fields) =>
+    Object.keys(fields)
+      .filter(isNamed)
+      .map((column) => [column, fields[column] ?? null]);
 }
 
 /** The file's own spelling of each name, or null unless it has them all. */

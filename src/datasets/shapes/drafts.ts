@@ -6,7 +6,8 @@ import { getter } from './columns.ts';
 import { type DecimalMark, wholeNumber } from './numbers.ts';
 import { partsReader } from './parts.ts';
 import { plainAnswerReader } from './plain-answers.ts';
-import { type DraftReader, type Mapping, type Parts, RecordProblem, type Sample, type Shape } from './shape.ts';
+import { soundRecords } from './sample.ts';
+import { type DraftReader, type Mapping, type Sample, type Shape } from './shape.ts';
 import { tagsReader } from './tags.ts';
 
 export function draftReader(
@@ -16,7 +17,7 @@ export function draftReader(
   decimalMark: DecimalMark | null,
 ): DraftReader {
   const readParts = partsReader(shape, mapping, sample);
-  const sampled = sample.records.flatMap((fields) => soundParts(readParts, fields));
+  const sampled = soundRecords(sample, readParts);
   const plainAnswers = sampled.flatMap((parts) => (parts.choices.length > 0 ? [] : parts.references));
   const readPlainAnswer = plainAnswerReader(plainAnswers, sample, decimalMark);
   const readChoiceAnswer = choiceAnswerReader(sampled);
@@ -37,16 +38,6 @@ export function draftReader(
     if (parts.solution !== '') content.solution = parts.solution;
     return { key: readKey(fields), content, tags: readTags(fields) };
   };
-}
-
-/** A faulty record is reported when its turn comes; here it only has no say. */
-function soundParts(readParts: (fields: Fields) => Parts, fields: Fields): Parts[] {
-  try {
-    return [readParts(fields)];
-  } catch (error) {
-    if (error instanceof RecordProblem) return [];
-    throw error;
-  }
 }
 
 function keyReader(column: string | null): (fields: Fields) => string | null {

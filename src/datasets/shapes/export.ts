@@ -1,12 +1,13 @@
 import type { Question } from '../../../evaluators/example.ts';
 import { parseJsonCell } from '../../files/containers/json-value.ts';
 import { type Fields, isFields, type Value } from '../../files/containers/record.ts';
-import { unguardCell } from '../../files/writers/formula-guard.ts';
 import type { Column, Row } from '../../files/writers/writer.ts';
 import { attemptSchema, toolsSchema } from '../content.ts';
 import type { ExampleDraft } from '../example-draft.ts';
 import { nestedIn } from '../layouts/layout.ts';
+import { nameKey } from './columns.ts';
 import { RecordProblem, type Shape } from './shape.ts';
+import { LEAD_IN_NAMES, TAG_NAMES } from './usual-names.ts';
 
 type Example = Omit<ExampleDraft<Question>, 'where'>;
 
@@ -18,6 +19,11 @@ export const exportColumns: Column[] = [
   { name: 'solution', type: 'text', nullable: true },
   { name: 'tags', type: 'json' },
 ];
+
+export const EXPORT_NAMES = exportColumns.map(({ name }) => name);
+
+/** Added to an export, these change its examples, which only the usual reading can do. */
+const MEANINGFUL_NAMES = new Set([...LEAD_IN_NAMES, ...TAG_NAMES].map(nameKey));
 
 /** For datasets whose examples have these. */
 export const extraExportColumns: Column[] = [
@@ -36,8 +42,8 @@ export const exported: Shape = {
 
   recognise({ columns, records }) {
     const isExport =
-      columns.every((column) => [...exportColumns, ...extraExportColumns].some(({ name }) => name === column)) &&
-      exportColumns.every(({ name }) => columns.includes(name)) &&
+      EXPORT_NAMES.every((name) => columns.includes(name)) &&
+      !columns.some((column) => MEANINGFUL_NAMES.has(nameKey(column))) &&
       records.some((fields) => Array.isArray(json(fields.references)));
     if (!isExport) return null;
     return {
@@ -50,14 +56,14 @@ export const exported: Shape = {
     };
   },
 
-  reader: (sample) => (fields) => readExample(fields, sample.delimiter !== undefined),
+  reader: () => readExample,
 };
 
-function readExample(fields: Fields, isGuarded: boolean): Example {
+function readExample(fields: Fields): Example {
   const text = (name: string): string | null => {
     const value = fields[name] ?? null;
     if (value !== null && typeof value !== 'string') throw malformed(name, 'text');
-    return isGuarded && value !== null ? unguardCell(value) : value;
+    return value;
   };
   const texts = (name: string): string[] | null => {
     const value = json(fields[name]);

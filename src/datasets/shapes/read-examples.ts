@@ -3,11 +3,12 @@ import type { FileRecord } from '../../files/containers/record.ts';
 import { openRecords } from '../../files/containers/registry.ts';
 import type { BadRecord, ExampleDraft } from '../example-draft.ts';
 import { draftReader } from './drafts.ts';
+import { EXPORT_NAMES } from './export.ts';
+import { withoutGuards } from './guards.ts';
 import { lateFieldCheck } from './late-fields.ts';
 import { requirePaths } from './mapping.ts';
 import type { DecimalMark } from './numbers.ts';
 import { shapeOf } from './registry.ts';
-import { sampleOf } from './sample.ts';
 import { type FieldMapping, RecordProblem } from './shape.ts';
 import { headerTest } from './usual-names.ts';
 
@@ -32,8 +33,8 @@ export interface ExampleFile {
 
 export async function readExamples(source: ByteSource, options: ReadOptions): Promise<ExampleFile> {
   const given = options.mapping ?? {};
-  const file = await openRecords(source, { sheet: options.sheet, isHeader: headerTest(given) });
-  const sample = await sampleOf(file);
+  const opened = await openRecords(source, { sheet: options.sheet, isHeader: headerTest(given) });
+  const { file, sample } = await withoutGuards(opened, [EXPORT_NAMES]);
   const { container, columns } = sample;
   requirePaths(sample, given);
   const { shape, mapping } = shapeOf(sample, given);

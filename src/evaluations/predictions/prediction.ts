@@ -1,12 +1,22 @@
 import type { BadRecord } from '../../datasets/example-draft.ts';
+import type { VerdictInput } from './predictions.inputs.ts';
 
-/** A reply that was made elsewhere. */
+/** A reply or a verdict that was made elsewhere, as its source gives it. With neither, its example has none. */
 export interface Prediction {
   /** Where it stands in its source, for messages. */
   where: string;
+  /** Untrimmed. Empty if there is none. */
   key: string;
-  output: string;
+  /** Empty if there is none. */
+  question: string;
+  output: string | null;
   truncated: boolean;
+  verdict: VerdictInput | null;
 }
 
-export type PredictionBatches = AsyncIterable<(Prediction | BadRecord)[]> | Iterable<(Prediction | BadRecord)[]>;
+export interface Predictions {
+  /** What tells each one's example. */
+  matchBy: 'key' | 'question' | 'order';
+  hasQuestions: boolean;
+  batches: AsyncIterable<(Prediction | BadRecord)[]> | Iterable<(Prediction | BadRecord)[]>;
+}

@@ -6,6 +6,8 @@ export interface RecordOptions {
   isHeader(names: string[]): boolean;
   /** The sheet of a workbook, or the list in a JSON object, to read where there are several. */
   sheet?: string | null;
+  /** Lets a JSON object give one text by id, as the record `{ id, [field]: text }`. It must name a known id. */
+  textsById?: { field: string; isId(name: string): boolean };
 }
 
 export type Seekable = Pick<ByteSource, 'size' | 'slice'>;

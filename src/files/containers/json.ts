@@ -38,7 +38,9 @@ async function layoutOf(content: Content, options: RecordOptions): Promise<Layou
 async function layoutOfObject(cursor: JsonCursor, options: RecordOptions): Promise<Layout> {
   const listNames: string[] = [];
   let holdsOnlyObjects = true;
+  let namesAnId = false;
   for await (const name of memberNames(cursor)) {
+    namesAnId ||= options.textsById?.isId(name) ?? false;
     if ((await cursor.peek()) === '[') {
       holdsOnlyObjects = false;
       if (name === options.sheet) return wrapped(name, options);
@@ -55,7 +57,8 @@ async function layoutOfObject(cursor: JsonCursor, options: RecordOptions): Promi
     throw badFile(`The file has no list named ${quote(options.sheet)}. Set sheet to one of: ${listed(listNames)}.`);
   }
   if (listNames[0] !== undefined) return wrapped(listNames[0], options);
-  return holdsOnlyObjects ? byId : sequence;
+  if (holdsOnlyObjects) return byId;
+  return options.textsById && namesAnId ? textsById(options.textsById.field) : sequence;
 }
 
 async function* sequence(cursor: JsonCursor): AsyncGenerator<FileRecord> {
@@ -91,6 +94,13 @@ async function* byId(cursor: JsonCursor): AsyncGenerator<FileRecord> {
     const fields = (await cursor.value()) as Fields;
     yield { where, fields: Object.keys(fields).some((name) => /^_?id$/i.test(name)) ? fields : { id, ...fields } };
   }
+}
+
+function textsById(field: string): Layout {
+  return async function* (cursor) {
+    for await (const id of memberNames(cursor))
+      yield { where: `${quote(id)} on line ${cursor.line}`, fields: { id, [field]: await cursor.value() } };
+  };
 }
 
 async function* list(cursor: JsonCursor, name: string): AsyncGenerator<FileRecord> {
