@@ -12,6 +12,9 @@ interface Mention {
 }
 
 const LONE_LETTER = /^(?:option |choice )?[([]?([a-z])[)\]]?[.:]?$/i;
+const POSITION = /^(?:option|choice) (?:number |#)?([1-9])\.?$/i;
+const TICKED = /(?:[-–—:] ?yes\b|[✓✔✅])/i;
+const CROSSED = /(?:[-–—:] ?no\b|[✗✘❌])/i;
 const LABELLED = /^\(?([A-Za-z])[.):] +(.+)$/;
 const LETTER =
   /[([]([A-Za-z])[)\]]|\b(?:[Oo]ption|[Cc]hoice|[Ll]etter) ([A-Za-z])\b(?!['’])|(?<![\w°'’.-])([A-Z])(?![\w'’+#-]|\.\w)|^([a-z])[.)]/g;
@@ -66,6 +69,13 @@ function letterOf(text: string, options: string[]): string | null {
   return labelled !== undefined && normalizeOption(labelled) === normalizeOption(rest!) ? label!.toUpperCase() : null;
 }
 
+/** "Option 3" is the third, unless an option is itself 3. */
+function letterAtPosition(text: string, options: string[]): string | null {
+  const position = POSITION.exec(text)?.[1];
+  if (!position || Number(position) > options.length || options.includes(position)) return null;
+  return letterAt(Number(position) - 1);
+}
+
 function isOffered(letter: string, options: string[]): boolean {
   return options.length === 0 || indexOfLetter(letter) < options.length;
 }
@@ -77,7 +87,7 @@ function readStated({ text, mayOpenWorking, cutOff }: Statement, asked: Asked): 
     return null;
   if (/^X\.?$/.test(plain)) return null;
   const claim = withoutReason(plain);
-  const lone = letterOf(plain, options) ?? letterOf(claim, options);
+  const lone = letterOf(plain, options) ?? letterOf(claim, options) ?? letterAtPosition(claim, options);
   if (lone) return lone;
 
   const mentions = mentionsIn(claim, options);
@@ -108,7 +118,7 @@ function readBare(reply: string, asked: Asked): Reading {
   const isItem = (sentence: string): boolean => /^[-* ]*(?:Option )?\(?[A-Z][.):]/.test(sentence);
   const lists = sentences.filter(isItem).length > 1;
   const opening = stripMarkup(openingLine(reply)).trim();
-  if (!lists && (isItem(opening) || letterOf(opening, options))) {
+  if (!lists && (isItem(opening) || letterOf(opening, options) || (sentences.length === 1 && POSITION.test(opening)))) {
     const reading = readStated(
       { text: opening, start: 0, enclosed: false, mayOpenWorking: false, cutOff: false },
       asked,
@@ -124,7 +134,15 @@ function readBare(reply: string, asked: Asked): Reading {
     const reading = soleOption(mentionsIn(claim, options)) ?? soleOption(mentionsIn(sentence, options));
     if (reading !== null) return reading;
   }
-  return null;
+  return lists ? soleTicked(sentences.filter(isItem), asked.question, options) : null;
+}
+
+/** The one item marked yes among items marked no. Under "Which is not …?" the marks could mean either. */
+function soleTicked(items: string[], question: string, options: string[]): Reading {
+  const [ticked, ...others] = items.filter((item) => !CROSSED.test(item));
+  if (!ticked || others.length > 0 || !TICKED.test(ticked) || /\b(?:not|except)\b|n['’]t/i.test(question)) return null;
+  const letter = /([A-Z])[.):]/.exec(ticked)![1]!;
+  return isOffered(letter, options) ? letter : null;
 }
 
 /** The options that a text names and does not deny, in order. Letters, where there are any, outrank option texts. */

@@ -32,6 +32,8 @@ const ALTERNATIVE =
 const RESTATED = /^(?: ?[a-z°]+){0,3},? \(?or (?:about|approximately|roughly|around) $/i;
 const CIRCUMSTANCE =
   /\b(?:for|in|after|before|over|per|on|during|within|among|between|from|across|than|all|each|every|if|when|day|week|month|year|out of|(?:of|to) (?:the|his|her|their))(?: (?:the|a|an|his|her|their|these|those|first|next|last|remaining|other|entire))* $/i;
+/** Where a question has one of these, "three quarters" counts things. Elsewhere it is a fraction. */
+const COINS = /\b(?:(?<!three[- ])quarters|coins?|dimes?|nickels?|cents?|change)\b/i;
 /** How many of the smaller unit make the larger, for "5 dollars and 50 cents". */
 const SUBUNITS = new Map(
   Object.entries({ 'dollar cent': 100, 'hour minute': 60, 'minute second': 60, 'feet inche': 12 }),
@@ -39,7 +41,10 @@ const SUBUNITS = new Map(
 
 /** The number that one sentence gives as its result. A stated answer that opens with a number means that one. */
 export function numberInSentence(sentence: string, question: string, kind: Kind): Reading {
-  const plain = wordsToDigits(plainMath(kind === 'bare' ? sentence.replace(LIST_MARK, '') : sentence));
+  const written = plainMath(kind === 'bare' ? sentence.replace(LIST_MARK, '') : sentence);
+  const plain = wordsToDigits(
+    written.replace(/(?<=\bthree) (?=quarters)/i, (space) => (COINS.test(question) ? space : '-')),
+  );
   const direct =
     kind === 'stated' &&
     OPENING.test(plain.slice(0, findNumerals(plain)[0]?.start)) &&

@@ -31,7 +31,7 @@ const BELOW_100 = `(?:(?:${TENS.join('|')})(?:[- ]${DIGIT})?|${SMALL.join('|')})
 const GROUP = `(?:(?:${BELOW_100}|a) hundred\\b(?: (?:and )?${BELOW_100})?|${BELOW_100})`;
 const BIG = '(?:thousand|million|billion)';
 const WHOLE = `(?:(?:${GROUP}|a) ${BIG},? (?:and )?){1,3}${GROUP}(?: ${BIG})?|${GROUP}|a(?= (?:${BIG}|dozen))`;
-// "Three quarters" is left alone: in word problems these are mostly coins.
+// "Three quarters" is left to the caller: in word problems these are often coins.
 const FRACTION = `(${BELOW_100}|a(?= half))(?:-| (?!quarters))(${[...PARTS.keys()].join('|')})s?\\b(?!-| grade)`;
 const NUMBER_IN_WORDS = new RegExp(`\\b(?:${FRACTION}|(${WHOLE})(?: point((?: ${DIGIT}\\b)+))?)`, 'gi');
 const PRONOUN_BEFORE = /\b(?:this|that|no|the|which|each|any|every|another)(?: \w+)? $/i;

@@ -12,6 +12,11 @@ const UNIT =
 const MAX_REFERENCE_LENGTH = 300;
 const ASIDE =
   /^[\s*#(_-]*(?:note\b|(?:double[- ])?check(?:ing)?\b|verif|(?:to|let['’]s|let me|we can) (?:double[- ])?(?:check|verify|confirm)|let me know|(?:I )?hope\b|confidence\b)/i;
+const EXPLAINS = /^(?:this|that|it)(?: is|['’]s) (?:because|since)\b(?!.*(?:=|\bso\b))/i;
+const TAKES_STOCK =
+  /\b(?:only (?:know|told|given|says|states|mentions|tells)|(?:all|what) (?:we|I) know|need to know|please provide)\b/i;
+const ASKS_REMAINDER = /\bhow (?:many|much)\b[^.?]*\b(?:left|remain\w*)\b[^.?]*\?\s*$/i;
+const NONE_LEFT = /\b(?:none|nothing|no [a-z]+)(?= (?:(?:is|are) )?(?:left|remain(?:s|ing)?)(?: over)?[.!]?$)/i;
 
 /** Compares numbers as exact rationals. */
 export const numberScorer: Scorer = {
@@ -68,14 +73,25 @@ function readBare(reply: string, asked: Asked): Reading {
 
   const sentences = closingSentences(reply).filter((sentence) => !sentence.endsWith('?'));
   const hasDigits = /\d/.test(reply);
+  // Beside other numbers, "nothing left" is a remark unless the question asks what is left.
+  if (NONE_LEFT.test(sentences[0] ?? '') && !/\d/.test(sentences[0]!)) {
+    if (hasDigits ? ASKS_REMAINDER.test(asked.question.slice(-300)) : wordsToDigits(reply) === reply) return '0';
+  }
   const named = sentences.filter((sentence) => /\bis (?:the|my|our) (?:final |correct )?answer\b/.test(sentence));
-  for (const sentence of [...named, ...withoutClosingAside(sentences)]) {
+  for (const sentence of [...named, ...reasonsLast(withoutClosingAside(sentences))]) {
     if (refuses(sentence)) return UNDECIDED;
+    if (TAKES_STOCK.test(sentence) && refuses(reply.slice(-4000))) continue;
     if (hasDigits && !/\p{N}/u.test(sentence) && !concludes(sentence)) continue;
     const reading = numberInSentence(sentence, asked.question, 'bare');
     if (reading !== null) return reading;
   }
   return null;
+}
+
+/** A closing "This is because …" supports the sentence before it, which is therefore read first. */
+function reasonsLast(sentences: string[]): string[] {
+  const [closing, claim, ...earlier] = sentences;
+  return closing && claim && EXPLAINS.test(closing) ? [claim, closing, ...earlier] : sentences;
 }
 
 /** Drops a check or note that follows the last conclusion. The sentences come last first. */

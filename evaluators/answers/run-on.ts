@@ -12,6 +12,9 @@ const HEADING_WORD = /Q|question|Problem|Exercise|Instruction|Human|User|USER/;
 /** A heading after one of these lays out the question that was asked. */
 const INTRODUCTION = /^(?:sure|okay|let['’]s|let me)\b[^\n\d]*\s*$|\b(?:given|facts|information)\**:/i;
 const SELF_TALK = /\b(?:I|[Ww]e|me|[Ll]et|[Ww]ait|[Bb]ut|However|So|Now|Then|[Hh]mm+|[Ww]hy|that|this|you)\b/;
+/** A lone letter, number or verdict, then a question that has options or an answer of its own. */
+const QUESTION_AFTER_BARE_ANSWER =
+  /^(\s{0,8}(?:\(?[A-Z]\)?|\$?-?\d[\d.,]{0,20}|[Yy]es|[Nn]o)\.?[ \r]{0,8}\n)\s{0,8}([^\n]{10,2000}\?)\s{1,8}(?:\(?A[.):]|Answer:|The answer is)/;
 const MAX_QUESTION_LENGTH = 2000;
 const MAX_HEADINGS = 20;
 
@@ -53,7 +56,7 @@ export function cutRunOn(reply: string, question: string): { text: string; ranOn
 
   text = kept + text;
   if (question.endsWith('?') && text.trimStart().startsWith(question)) text = text.trimStart().slice(question.length);
-  const unmarked = unmarkedQuestionAt(text);
+  const unmarked = unmarkedQuestionAt(text, question);
   return unmarked < 0 ? { text, ranOn } : { text: text.slice(0, unmarked), ranOn: true };
 }
 
@@ -75,8 +78,10 @@ function restates(body: string, question: string): boolean {
 }
 
 /** A base model may start its next question with no heading, on the line after its answer. */
-function unmarkedQuestionAt(text: string): number {
+function unmarkedQuestionAt(text: string, question: string): number {
   if (!text.includes('?')) return -1;
+  const bare = QUESTION_AFTER_BARE_ANSWER.exec(text);
+  if (bare && !SELF_TALK.test(bare[2]!) && !question.includes(bare[2]!)) return bare[1]!.length;
   for (const statement of findStatements(text, false)) {
     if (statement.mayOpenWorking) continue;
     const next = /^([^\n]*\n)\s*([^\n]{20,}\?)[ \r]*(?:\n|$)/.exec(

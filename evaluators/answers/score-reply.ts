@@ -1,9 +1,12 @@
 import type { Question } from '../example.ts';
+import { assertScorable } from './arguments.ts';
+import { afterRetraction, overturningRecheck } from './corrections.ts';
+import { jsonStatement } from './json-reply.ts';
 import { splitReasoning } from './reasoning.ts';
 import { type AnswerType, scorers } from './registry.ts';
 import { cutRunOn } from './run-on.ts';
 import type { Asked, Reading, Scorer } from './scorer.ts';
-import { afterRetraction, findStatements } from './statements.ts';
+import { findStatements } from './statements.ts';
 
 /** REJECTED is the service's to set, when an endpoint refuses the request. */
 export type Outcome = 'CORRECT' | 'INCORRECT' | 'NO_ANSWER' | 'TRUNCATED' | 'REJECTED';
@@ -24,6 +27,7 @@ export function scoreReply(
   reply: { text: string; truncated: boolean },
   question: Question,
 ): Score {
+  assertScorable(answerType, reply, question);
   const scorer = scorers[answerType];
   const asked: Asked = { question: question.question, choices: question.choices };
   // PostgreSQL cannot store a NUL, so none may reach the answer.
@@ -42,10 +46,15 @@ function extract(scorer: Scorer, text: string, truncated: boolean, asked: Asked)
   for (const statement of findStatements(text, truncated).reverse()) {
     const reading = scorer.readStated(statement, asked);
     if (reading === null) continue;
-    const correction = afterRetraction(text.slice(statement.start));
-    return correction === null ? reading : readBare(correction);
+    const rest = text.slice(statement.start);
+    const correction = afterRetraction(rest);
+    if (correction !== null) return readBare(correction);
+    const recheck = typeof reading === 'string' ? overturningRecheck(rest, reading) : null;
+    if (recheck === null) return reading;
+    return truncated ? null : (readBare(recheck) ?? reading);
   }
-  return readBare(afterRetraction(text) ?? text);
+  const field = jsonStatement(text);
+  return (field && scorer.readStated(field, asked)) ?? readBare(afterRetraction(text) ?? text);
 }
 
 function shorten(answer: string): string {

@@ -1,19 +1,20 @@
-const ABBREVIATION = String.raw`\b(?:[A-Z]|[a-z]\.[a-z]|Mrs?|Ms|Dr|St|Mt|Ft|Jr|Sr|Prof|Gen|Lt|Col|Capt|Adm|Sgt|Rev|Bros|Vol|Rs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs?|approx)`;
+const ABBREVIATION = String.raw`\b(?:[A-Z]|[a-z]\.[a-z]|Mrs?|Ms|Dr|St|Mt|Ft|Jr|Sr|Prof|Gen|Lt|Col|Capt|Adm|Sgt|Rev|Bros|Vol|Rs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs?|approx|sq|cu)`;
 const SENTENCE_END = new RegExp(
   [
     String.raw`\n|。`,
-    String.raw`(?:(?<!${ABBREVIATION})(?<!\.)(?!(?<=\bNo)\. \d)\.|[!?])["”')*_]{0,3}(?=\s|$)(?! [a-z])`,
+    String.raw`(?:(?<!${ABBREVIATION})(?<!\.)(?!(?<=\bNo)\. \d|(?<=\bno)\. \d+(?! ?\w))\.|[!?])["”')*_]{0,3}(?=\s|$)(?! [a-z])`,
     // A sentence that starts in lower case.
     String.raw`(?<=[a-z\d]{2})\.(?= [a-z])`,
-    // A lone capital that is no initial: "World War I. He fought there."
-    String.raw`(?<=\b[A-Z])\.(?= (?:The|This|That|It|He|She|They|So|Therefore|Thus|However|Option|I)\b)`,
+    // A lone capital that is no initial, or a name's suffix: "World War I. He fought there."
+    String.raw`(?<=\b(?:[A-Z]|Jr|Sr|Bros))\.(?= (?:The|This|That|It|He|She|They|So|Therefore|Thus|However|Option|I)\b)`,
   ].join('|'),
   'g',
 );
-const REASON = /[,;:]? \(?(?:because|since|given that)\b|, (?:as|which|who)\b|; | [-–—] (?=the |an? |it |that )/;
+const REASON =
+  /[,;:]? \(?(?:because|since|given that)\b|, (?:as(?! well as)|which|who)\b|; | [-–—] (?=the |an? |it |that )/;
 const CONCLUSION = /^[\s*#]*(?:so|therefore|thus|hence|overall|finally|in (?:conclusion|summary|short|total))\b/i;
 const REFUSAL =
-  /\b(?:can(?:no|['’])t|can not|unable to|impossible to|not possible to) (?:be )?(?:\w+ly )?(?:determine|answer|solve|calculate|say|tell|know)|\b(?:not enough|insufficient) information|\bI (?:do not|don['’]t) know/i;
+  /\b(?:can(?:no|['’])t|can not|unable to|impossible to|not possible to) (?:be )?(?:\w+ly )?(?:determine|answer|solve|calculate|say|tell|know)|(?:\bnot|n['’]t)(?: have)? enough information|\binsufficient information|\bI (?:do not|don['’]t) know/i;
 
 /** A reply that marks no answer is read only this far from its end, which bounds the work on any reply. */
 const ENDING_LENGTH = 4000;

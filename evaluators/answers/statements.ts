@@ -36,12 +36,16 @@ const PADDING = /^(?:[\s:：=]|\*+(?=[\s:])|\}|```\w*|\\\[|\$\$|[—•>] |[-–
 const COMMENTARY =
   /^(?:(?:indeed|also|still|likely|not|100%) )?(?:(?:correct|incorrect|right|wrong|certain|reasonable|valid)(?!-| (?!because|since|as|and|for|given)[a-z])|based|rounded|consistent|verified|confirmed|supported|derived|obtained|calculated|found|given (?:by|as|in|to)|expressed|as follows|the same(?! as)|an integer|a whole number)\b|^(?:X\.?["”'`]|<[a-z ]+>\.?$|\[(?:your )?answer)/;
 const SUPPOSED = /\b(?:(?:if|whether|suppose) (?:the|my|our) (?:\w+ )?|(?:wrong|incorrect|other|tempting) )$/i;
+/** After an answer, these introduce an elaboration or another case. */
+const LONG_VERSION = /\blong(?:er)? $/i;
+const OTHER_CASE = /(?:[.!] |\n)[ (*]*(?:If|Had|Otherwise|Without)\b(?:[^.\n]|\.\d)*$/;
+/** What follows the "!" of a name such as "Yahoo! Japan" is in title case. */
+const REST_OF_TITLE =
+  /^(?! (?:Thanks|Done|Enjoy|Cheers|Correct|It|This|The)\W*$)(?: \p{Lu}[\p{L}'’]*!?)(?: (?:[\p{Lu}\d'’&][\p{L}\d'’]*!?|an?|the|of|on|in|to|and|for|at))*(?<=[\p{L}\d])(?=\**\.|\**$|\**\r?\n|,? because|, which)/u;
 const QUOTATION = /^\**["“][^"“”\n]+["”]/;
 const ENDS_IN_OR = /(?:\bor(?: (?:maybe|perhaps|possibly|the))*|\}[$\\)]*,)[\s$*\\([]*$/i;
 const STARTS_WITH_OR = /^[\s$*\\)\],(]*or\b|^[$\\)]*, *[$\\(]*\\boxed/;
 const EXPLANATION = /^[\s*#]*(?:explanation|reason|justification|rationale|here['’]s (?:how|why))/i;
-const RETRACTION =
-  /\b(?:wait|oops|sorry|hmm+|actually)[,.!…— ]{1,4}(?:no[,.!]|(?:no,? )?(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))\b)|\bI(?<!\b(?:if|whether|have|unless) I)(?: have|['’]ve)? (?:made an? (?:mistake|error)|miscalculated)\b|\bactually,? the (?:correct|right) \w+ (?:is|should be)\b|\bcorrection:|\bscratch that\b/gi;
 
 // Both limits bound the work on a reply that loops.
 const MAX_LENGTH = 1000;
@@ -56,6 +60,7 @@ export function findStatements(reply: string, truncated: boolean): Statement[] {
     const before = reply.slice(Math.max(0, marker.index - 40), marker.index);
     // The second half of a hedge is read as part of the first.
     if (previous && marker.index < previous.start + previous.text.length && ENDS_IN_OR.test(before)) continue;
+    if (previous && !previous.mayOpenWorking && digresses(reply, marker, before)) continue;
 
     const start = marker.index + marker[0].length;
     const statement = marker[1]
@@ -68,17 +73,14 @@ export function findStatements(reply: string, truncated: boolean): Statement[] {
   return statements;
 }
 
-/** What follows the last point at which the model takes back what it said, or null if it never does. */
-export function afterRetraction(text: string): string | null {
-  let end = -1;
-  RETRACTION.lastIndex = 0;
-  while (RETRACTION.test(text)) end = RETRACTION.lastIndex;
-  return end < 0 ? null : text.slice(end).replace(/^[.,!:;\s]+/, '');
-}
-
 /** Whether enough plain words follow an answer to show that the token limit cut only its explanation. */
 export function outlastsCut(rest: string): boolean {
   return /^[^\d=]*$/.test(rest) && !/\b(?:or|maybe|but)\b/.test(rest) && /[a-z] \S+ \S/i.test(rest);
+}
+
+function digresses(reply: string, marker: RegExpExecArray, before: string): boolean {
+  if (LONG_VERSION.test(before)) return true;
+  return marker[0].endsWith('would be') && OTHER_CASE.test(reply.slice(Math.max(0, marker.index - 200), marker.index));
 }
 
 function lastMarkers(reply: string): RegExpExecArray[] {
@@ -172,13 +174,14 @@ function introducedAt(reply: string, marker: RegExpExecArray, before: string, tr
   return { text, start, enclosed: false, mayOpenWorking, cutOff };
 }
 
-/** The first sentence, carried past a stop inside an opening quotation and through an afterthought: "Or maybe 15." */
+/** The first sentence, carried past a stop inside a quotation or a title, and through an afterthought: "Or maybe 15." */
 function answerSentence(window: string): ReturnType<typeof firstSentence> {
   const first = firstSentence(window);
-  const quoted = QUOTATION.exec(window)?.[0].length ?? 0;
+  const title = /\p{Lu}\p{L}+!$/u.test(first.sentence) ? REST_OF_TITLE.exec(window.slice(first.sentence.length)) : null;
+  const nameEnd = title ? first.sentence.length + title[0].length : (QUOTATION.exec(window)?.[0].length ?? 0);
   const hasAfterthought = /^ Or (?:maybe|perhaps|possibly) /.test(window.slice(first.sentence.length));
-  if (quoted <= first.sentence.length && !hasAfterthought) return first;
-  const from = Math.max(quoted, first.sentence.length);
+  if (nameEnd <= first.sentence.length && !hasAfterthought) return first;
+  const from = Math.max(nameEnd, first.sentence.length);
   const { sentence, closed } = firstSentence(window.slice(from));
   return { sentence: window.slice(0, from) + sentence, closed };
 }

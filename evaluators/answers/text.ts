@@ -5,8 +5,15 @@ import type { Statement } from './statements.ts';
 import { normalizeText, tokenF1 } from './token-overlap.ts';
 
 // A plain "or" is no sign of a hedge: it occurs in titles, and between two names for one thing.
-const HEDGE = /^either .+ or |\b[Oo]r,? (?:maybe|perhaps|possibly) /;
+const HEDGE = /^[Ee]ither .+ or |\b[Oo]r,? (?:maybe|perhaps|possibly) /;
 const QUOTED = /^["“‘']([^"“”]+?)[.,]?["”’']\.?$/;
+const PLEASANTRY = /^(?:sure|certainly|of course|okay|ok)(?: thing)?[!.,]\s*\n/i;
+/** Citation marks and emoji at the end. */
+const DECORATION =
+  /(?<=\S)(?:(?:[ .]|(?<=\]))\[\d\d?\]| ?(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\uFE0F|\u200D)){1,8}\.?$/u;
+/** A semicolon before a clause starts a reason; any other separates the items of a list. */
+const CLAUSE =
+  /^(?:it|this|that|he|she|they|there|we|I|however|see|not|note)\b|\b(?:is|was|are|were|has|have|had|did|does)\b/;
 const MAX_SHORT_ANSWER_WORDS = 8;
 
 /** HotpotQA's exact match and token F1. */
@@ -37,7 +44,10 @@ function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement, asked
   const delimited =
     /^(?:\*\*([^*]+)\*\*|["“]([^"”]+)["”](?!'| [^–—-]))(?![\p{L}\d]| [\p{Lu}\d]|,? (?:and|or|&) |, [*"“])/u.exec(text);
   const verdict = /^(?:yes|no)(?=, (?:[a-z]))/.exec(text.replace(/^[YN]/, (letter) => letter.toLowerCase()));
-  const claim = withoutReason(text).replace(/^(?:therefore|likely|most likely|probably|clearly),? /, '');
+  const claim = claimOf(text.replace(DECORATION, '')).replace(
+    /^(?:therefore|likely|most likely|probably|clearly),? /,
+    '',
+  );
   return tidy(
     delimited?.[1] ??
       delimited?.[2] ??
@@ -49,7 +59,7 @@ function readStated({ text, enclosed, mayOpenWorking, cutOff }: Statement, asked
 
 /** The whole reply is the answer, unless its layout sets one apart. */
 function readBare(reply: string, asked: Asked): Reading {
-  const text = reply.trim();
+  const text = reply.trim().replace(PLEASANTRY, '').trimStart();
   const opening = openingLine(text);
   if (/^\s*\n\s*\n|^\s*\n\W*(?:explanation|reason|note)/i.test(text.slice(opening.length, opening.length + 40))) {
     if (isShort(opening) && !/[:.!?]\W*$|^#/.test(opening)) return tidy(opening);
@@ -60,7 +70,18 @@ function readBare(reply: string, asked: Asked): Reading {
   const named = soleBold(deciding ?? '', asked) ?? /^(.+) is the (?:correct )?answer\.?$/.exec(deciding ?? '')?.[1];
   if (named) return tidy(named);
   if (text !== opening) return text;
-  return HEDGE.test(text) ? UNDECIDED : tidy(text);
+  return HEDGE.test(text) ? UNDECIDED : tidy(text.replace(DECORATION, ''));
+}
+
+function claimOf(sentence: string): string {
+  const items: string[] = [];
+  for (const part of sentence.split('; ')) {
+    const item = withoutReason(part);
+    if (items.length > 0 && CLAUSE.test(item)) break;
+    items.push(item);
+    if (item !== part) break;
+  }
+  return items.join('; ');
 }
 
 /** Bold marks the answer where only one passage has it that is neither a label nor taken from the question. */

@@ -19,6 +19,21 @@ export interface Sample {
   runs: Observations[];
 }
 
+/** Each run is checked apart, as averaging seeds could hide a score that is out of range. */
+export function assertShares({ runs }: Sample): void {
+  for (const { numerators, denominators } of runs) {
+    for (let example = 0; example < numerators.length; example++) {
+      const numerator = numerators[example]!;
+      const denominator = denominators[example]!;
+      if ((numerator < 0 || numerator > denominator) && denominator !== 0) {
+        throw new RangeError(
+          `A share must lie between 0 and 1, but example ${example} scores ${numerator} out of ${denominator}. Rescale the scores, or set isShare to false.`,
+        );
+      }
+    }
+  }
+}
+
 export function select(observations: Observations, indexes: ArrayLike<number>): Observations {
   const selected: Observations = {
     numerators: new Float64Array(indexes.length),

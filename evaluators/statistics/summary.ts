@@ -1,4 +1,4 @@
-import type { Estimand, Sample } from './observations.ts';
+import { assertShares, type Estimand, type Sample } from './observations.ts';
 import { ratioOf, stratify, type Stratum } from './strata.ts';
 
 /** A metric's value, with the strata behind it. */
@@ -16,6 +16,7 @@ export interface Summary {
 /** Null when any class of any dataset is empty: the mean of the others would be a different metric. */
 export function summarize(samples: Sample[], estimand: Estimand): Summary | null {
   const datasets = samples.map((sample) => stratify(sample, estimand.classCount));
+  if (estimand.isShare) samples.forEach(assertShares);
   const strata = datasets.flat();
   const smallestCount = Math.min(...strata.map(({ count }) => count));
   if (strata.length === 0 || smallestCount === 0) return null;

@@ -150,6 +150,33 @@ describe('NUMBER', () => {
     ['The answer is 12. Actually, it is worth noting that 3 are spare.', '12'],
     ['The answer is 12.\nActually, the correct total is 15.', '15'],
   ]);
+  reads('NUMBER', 'second looks', [
+    ['The answer is 20. Wait, I forgot the discount. 20 - 2 = 18. So she pays $18.', '18'],
+    ['The answer is 20.\n\nActually, let me recheck: 3 × 6 = 18, not 20. She pays 18 dollars.', '18'],
+    ['The answer is 20. Wait, let me recompute: 3 × 6 = 18. So she pays $18.', '18'],
+    ['The answer is 18. Actually, let me recheck: 18 / 3 = 6. So each pen costs $6.', '18'],
+    ['The answer is 18. Wait, I forgot to check: 18 / 3 = 6.', '18'],
+    ['The answer is 18. Wait, I forgot the 2 free pens. So nothing changes.', '18'],
+    ['The answer is 18. Wait, I forgot the units.', '18'],
+    ['The answer is 18. Wait, tax would make it 20, not 18. There is no tax, so that stands.', '18'],
+    ["The answer is 12. Wait, what is 12 / 3? It's 4.", '12'],
+  ]);
+  reads('NUMBER', 'other numbers', [
+    ['{"result": 18, "confidence": 0.95}', '18'],
+    ['{"total": 18, "steps": 2}', '18'],
+    ['```json\n{"cost": 18, "confidence": 0.9}\n```', '18'],
+    ['The tool gave {"result": 9}. So she pays $18.', '18'],
+    ['The answer is 18. If the pens had cost $7, the answer would be 21.', '18'],
+    ['If we add them, the answer would be 21.', '21'],
+    ['She pays $18 in total. This is because each of the pens costs $6.', '18'],
+    ['Each costs $6. This is because 3 pens cost 3 × 6 = 18.', '18'],
+    ["I'm sorry, but there isn't enough information. We only know that she has 3 pens.", null],
+    ['The answer is three quarters.', '3/4'],
+    ['The answer is three quarters.', '3', 'How many quarters has she?'],
+    ['She has none left.', '0'],
+    ['She gave away all 5. She has none left.', '0', 'How many pens are left?'],
+    ['She spent $18. She has nothing left.', '18', 'How much did she spend?'],
+  ]);
   reads('NUMBER', 'hedges', [
     ['The answer is 12 or 15.', null],
     ['The answer is either $12 or $15.', null],
@@ -223,6 +250,20 @@ describe('YES_NO', () => {
     ['The sentence is plausible, not implausible.', 'yes'],
     ['The answer is yes. Wait, no. The answer is no.', 'no'],
   ]);
+  reads('YES_NO', 'several verdicts', [
+    ["Yes. Wait, actually no, penguins can't fly.", 'no'],
+    ['No. Wait, actually yes, they can.', 'yes'],
+    ['Short answer: no.\n\nLong answer: yes, they have wings, but they cannot fly.', 'no'],
+    ['No, penguins cannot fly. Therefore, the claim that they are flightless is true.', 'no', 'Can penguins fly?'],
+    ['Yes, he skates. So the claim that Roe dunked is implausible.', 'no', 'Is it plausible? "Roe dunked."'],
+    ['Yes, if you count swimming; otherwise no.', null],
+    ['Yes, if you count swimming.', 'yes'],
+    ['Absolutely! They do it all the time.', 'yes'],
+    ['Absolutely! Let me look. The sentence is implausible.', 'no'],
+    ['Absolutely! Penguins cannot fly.', null],
+    ['N', 'no'],
+    ['Answer: 1', 'yes'],
+  ]);
   reads('YES_NO', 'no verdict', [
     ['Yes and no.', null],
     ['The answer is yes or no, depending on the year.', null],
@@ -270,6 +311,21 @@ describe('TEXT', () => {
     ['Lima\nQuestion: Where is Quito?\nAnswer: Ecuador', 'Lima'],
     ['The answer is either Lima or Quito.', null],
     ['I must end with "The answer is X." Here goes.\nAnswer: Lima', 'Lima'],
+    ['The answer is 5; 15; 20.', '5; 15; 20'],
+    ['The answer is Paris; Lyon', 'Paris; Lyon'],
+    ['The answer is Paris; it is the capital.', 'Paris'],
+    ["The answer is Hail! Hail! Rock 'n' Roll.", "Hail! Hail! Rock 'n' Roll"],
+    ['The answer is Yahoo! Japan. It is a portal.', 'Yahoo! Japan'],
+    ['The answer is Mamma Mia! Here We Go Again', 'Mamma Mia! Here We Go Again'],
+    ['The answer is Paris! It is the capital.', 'Paris!'],
+    ['The answer is no. 3.', 'no. 3'],
+    ['The answer is no. 3 of them are poets.', 'no'],
+    ['The answer is Martin Luther King Jr. He was born in 1929.', 'Martin Luther King Jr'],
+    ['Sure!\n\nParis', 'Paris'],
+    ['Answer: Paris [1]', 'Paris'],
+    ['The answer is: Paris 😊', 'Paris'],
+    ['finish[Paris [1]; it is 😊]', 'Paris [1]; it is 😊'],
+    ['Either Paris or Lyon.', null],
     ['finish[]', null],
     ['  \n', null],
   ]);
@@ -310,6 +366,21 @@ describe('CHOICE', () => {
       ['A good question, but I cannot tell.', null],
     ],
     ['red', 'dark red', 'a magnet', 'vitamin C'],
+  );
+  reads(
+    'CHOICE',
+    'layouts',
+    [
+      ["The answer is B. Hmm, wait, glass isn't magnetic. It's C.", 'C'],
+      ['The answer is C. Wait, what about B? Glass is an insulator.', 'C'],
+      ['C\n\nWhich is a gas?\nA. Air\nB. Rock\nAnswer: A', 'C'],
+      ['{"choice":"C","why":"A is wood"}', 'C'],
+      ['A) Wood - no\nB) Glass - no\nC) Iron - yes\nD) Paper - no', 'C'],
+      ['A) Wood - yes\nB) Glass - no\nC) Iron - yes\nD) Paper - no', null],
+      ['Option 3', 'C'],
+      ['Option 5', null],
+    ],
+    ['Wood', 'Glass', 'Iron', 'Paper'],
   );
   reads('CHOICE', 'options in the question', [
     ['So the answer is Ulysses.', 'B', 'Which book?\nOptions:\n(A) Emma.\n(B) Ulysses.'],

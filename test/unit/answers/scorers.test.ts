@@ -127,3 +127,20 @@ describe('TEXT', () => {
     expect(score.answer).toHaveLength(500);
   });
 });
+
+test('YES_NO accepts Y, N, 1 and 0', () => {
+  expect(['Y', 'n', '1', '0'].map((word) => scorers.YES_NO.canonical(word, open))).toEqual(['yes', 'no', 'yes', 'no']);
+});
+
+test.each<[unknown, unknown, unknown, string]>([
+  ['number', { text: '1' }, open, 'Unknown answer type "number"'],
+  ['toString', { text: '1' }, open, 'Unknown answer type'],
+  ['NUMBER', '1', open, 'The reply must'],
+  ['NUMBER', { text: '1' }, undefined, 'The question must'],
+  ['NUMBER', { text: '1' }, { ...open, references: [1] }, 'The references must'],
+  ['NUMBER', { text: '1' }, { ...open, references: '1' }, 'The references must'],
+])('scoreReply refuses %j, %j, %j', (type, reply, question, message) => {
+  const call = (): unknown => scoreReply(type as never, reply as never, question as never);
+  expect(call).toThrow(TypeError);
+  expect(call).toThrow(message);
+});

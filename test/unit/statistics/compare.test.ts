@@ -205,6 +205,10 @@ describe('any comparison', () => {
     );
   });
 
+  test('refuses a share above 1', () => {
+    expect(() => compare(dataset([1, 0]), dataset([50, 100]), SHARE)).toThrow(RangeError);
+  });
+
   test('refuses examples that are not aligned', () => {
     expect(() => compare(dataset([1, 0]), [...dataset([1]), ...dataset([0])], SHARE)).toThrow(
       'Cannot pair 2 examples with 1 + 1.',

@@ -162,6 +162,8 @@ describe('any metric', () => {
   test.each<[Row[][], string]>([
     [[[1, 0], [1]], 'the same examples'],
     [[[1, NaN]], 'finite'],
+    [[[50, 100]], 'scores 50 out of 1'],
+    [[[-1], [1]], 'scores -1 out of 1'],
   ])('refuses the runs %j', (seeds, reason) => {
     expect(() => estimate(dataset(...seeds), SHARE)).toThrow(reason);
   });
