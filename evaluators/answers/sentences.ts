@@ -1,10 +1,10 @@
-const ABBREVIATION = String.raw`\b(?:[A-Z]|[a-z]\.[a-z]|Mrs?|Ms|Dr|St|Mt|Ft|Jr|Sr|Prof|Gen|Lt|Col|Capt|Adm|Sgt|Rev|Bros|Vol|Rs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs?|approx|sq|cu)`;
+const ABBREVIATION = String.raw`\b(?:[A-Z]|[a-z]\.[a-z]|Mrs?|Ms|Dr|St|Mt|Ft|Jr|Sr|Prof|Gen|Lt|Col|Capt|Adm|Sgt|Rev|Bros|Vol|Rs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs?|approx)`;
 const SENTENCE_END = new RegExp(
   [
     String.raw`\n|。`,
     String.raw`(?:(?<!${ABBREVIATION})(?<!\.)(?!(?<=\bNo)\. \d|(?<=\bno)\. \d+(?! ?\w))\.|[!?])["”')*_]{0,3}(?=\s|$)(?! [a-z])`,
     // A sentence that starts in lower case.
-    String.raw`(?<=[a-z\d]{2})\.(?= [a-z])`,
+    String.raw`(?<=[a-z\d]{2})(?<!\b(?:sq|cu))\.(?= [a-z])`,
     // A lone capital that is no initial, or a name's suffix: "World War I. He fought there."
     String.raw`(?<=\b(?:[A-Z]|Jr|Sr|Bros))\.(?= (?:The|This|That|It|He|She|They|So|Therefore|Thus|However|Option|I)\b)`,
   ].join('|'),
