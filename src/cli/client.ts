@@ -5,19 +5,19 @@ import { createClient } from 'graphql-ws';
 import { type Dispatcher, request } from 'undici';
 import WebSocket from 'ws';
 import type { Config } from '../platform/config.ts';
-import { readKept } from '../platform/data-folder.ts';
 import { messageOf } from '../platform/errors.ts';
+import { SERVICE_HEADER } from '../platform/http/service-header.ts';
+import { findTarget, type Remedies } from './target.ts';
 
 /** Ends a command with its message alone. */
 export class CommandError extends Error {}
 
 interface Errors {
-  errors?: readonly { message: string }[];
+  errors?: readonly { message: string; extensions?: { code?: unknown } }[];
 }
 
-function throwAny(errors: Errors['errors']): void {
-  if (errors?.length) throw new CommandError(errors.map(({ message }) => message).join('\n'));
-}
+/** GraphQL's preamble to a bad input. It speaks of the CLI's own query, and repeats the input with any key in it. */
+const VARIABLE_PREAMBLE = /^Variable "\$\w+" got invalid value .*; (?=[A-Z])/s;
 
 /** The public API, as the CLI uses it. */
 export class Client {
@@ -26,15 +26,19 @@ export class Client {
   constructor(
     readonly url: string,
     key: string | undefined,
+    private readonly remedies: Remedies = { url: 'Check the URL.', key: 'Give one.' },
   ) {
     this.#headers = key ? { authorization: `Bearer ${key}` } : {};
   }
 
-  /** The service that ERRATA_URL names, or the local one. The operator's key goes only to the local one. */
-  static from({ clientUrl, clientKey, adminKey, dataDir, host, port }: Config): Client {
-    if (clientUrl) return new Client(clientUrl.replace(/(?:\/graphql)?\/?$/, ''), clientKey);
-    const url = readKept(dataDir, 'url') ?? `http://${host}:${port}`;
-    return new Client(url, clientKey ?? adminKey ?? readKept(dataDir, 'admin-key'));
+  static from(config: Config): Client {
+    const { url, key, remedies } = findTarget(config);
+    return new Client(url, key, remedies);
+  }
+
+  /** Set when no key is sent, which is then the likeliest reason that something is refused or not found. */
+  get keyAdvice(): string | undefined {
+    return this.#headers.authorization ? undefined : `No key was sent. ${this.remedies.key}`;
   }
 
   async query<Data>(query: string, variables: object = {}): Promise<Data> {
@@ -49,7 +53,7 @@ export class Client {
       `mutation ($input: ${type}!) { payload: ${name}(input: $input) { ${selection} userErrors { message } } }`,
       { input },
     );
-    throwAny(payload.userErrors);
+    this.#throwAny(payload.userErrors);
     return payload;
   }
 
@@ -71,11 +75,11 @@ export class Client {
     });
     try {
       for await (const { data, errors } of socket.iterate<Data>({ query, variables })) {
-        throwAny(errors);
+        this.#throwAny(errors);
         yield data!;
       }
     } catch (error) {
-      if (Array.isArray(error)) throwAny(error as Errors['errors']);
+      if (Array.isArray(error)) this.#throwAny(error as Errors['errors']);
       throw error instanceof CommandError ? error : this.#unreachable('the connection was lost');
     } finally {
       await Promise.resolve(socket.dispose()).catch(() => {});
@@ -86,17 +90,28 @@ export class Client {
     const headers = { ...this.#headers, 'content-type': type };
     // No time limit: a large import answers when it is done.
     const answer = await request(`${this.url}${route}`, { method: 'POST', headers, body, headersTimeout: 0 })
-      .then((response) => response.body.json() as Promise<Body & Errors>)
+      .then(async (response) => {
+        if (response.headers[SERVICE_HEADER]) return (await response.body.json()) as Body & Errors;
+        await response.body.dump();
+        throw new Error(`something else does, with HTTP ${response.statusCode}`);
+      })
       .catch((error: unknown) => {
         throw this.#unreachable(messageOf(error));
       });
-    throwAny(answer.errors);
+    this.#throwAny(answer.errors);
     return answer;
   }
 
-  #unreachable(cause: string): CommandError {
-    return new CommandError(
-      `No Errata service answers at ${this.url} (${cause}). Start one with \`errata serve\`, or set ERRATA_URL.`,
+  #throwAny(errors: Errors['errors']): void {
+    if (!errors?.length) return;
+    const lines = errors.map(
+      ({ message, extensions }) =>
+        (extensions?.code === 'UNAUTHENTICATED' && this.keyAdvice) || message.replace(VARIABLE_PREAMBLE, ''),
     );
+    throw new CommandError(lines.join('\n'));
+  }
+
+  #unreachable(cause: string): CommandError {
+    return new CommandError(`No Errata service answers at ${this.url} (${cause}). ${this.remedies.url}`);
   }
 }

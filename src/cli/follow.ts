@@ -1,6 +1,7 @@
 import { Presets, SingleBar } from 'cli-progress';
 import { type Client, CommandError } from './client.ts';
-import { interval, type Metric, METRIC_FIELDS, percent, printNotices, printTable } from './output.ts';
+import { loadMetricFormat, type Metric, METRIC_FIELDS } from './metrics.ts';
+import { printNotices, printTable } from './output.ts';
 
 interface State {
   label: string;
@@ -44,7 +45,13 @@ export async function follow(client: Client, id: string): Promise<void> {
     const reason = state?.statusReason ? ` ${state.statusReason}` : '';
     throw new CommandError(`The evaluation is ${state?.status.toLowerCase()}.${reason}\nTo go on: errata resume ${id}`);
   }
-  printTable(state.metrics.map((metric) => [metric.name, percent(metric.value), `(95%: ${interval(metric)})`]));
+  const show = await loadMetricFormat(client);
+  printTable(
+    state.metrics.map((metric) => {
+      const interval = show.interval(metric);
+      return [metric.name, show.value(metric), interval && `(95%: ${interval})`];
+    }),
+  );
   const { progress, usage } = state;
   console.log(`${progress.total} examples, ${usage.modelCalls} model calls, ${usage.cacheHits} cache hits: ${id}`);
   printNotices(state.notices);

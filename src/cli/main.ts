@@ -6,7 +6,7 @@ import { demoCommand } from './commands/demo.ts';
 import { cancelCommand, evalCommand, resumeCommand } from './commands/eval.ts';
 import { importCommand } from './commands/import.ts';
 import { leaderboardCommand } from './commands/leaderboard.ts';
-import { modelCommand } from './commands/model.ts';
+import { modelCommand } from './commands/model/command.ts';
 import { serveCommand } from './commands/serve.ts';
 
 const commands = [

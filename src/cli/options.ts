@@ -1,6 +1,9 @@
 import { InvalidArgumentError } from 'commander';
 import { CommandError } from './client.ts';
 
+/** GraphQL's Int has 32 bits. */
+const LARGEST_INTEGER = 2 ** 31 - 1;
+
 export function toNumber(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
@@ -8,6 +11,8 @@ export function toNumber(text: string): number {
 
 export function toInteger(text: string): number {
   if (!Number.isInteger(toNumber(text))) throw new InvalidArgumentError('It must be a whole number.');
+  if (Math.abs(Number(text)) > LARGEST_INTEGER)
+    throw new InvalidArgumentError(`Its size may be ${LARGEST_INTEGER} at most.`);
   return Number(text);
 }
 
@@ -17,11 +22,6 @@ export function toJson(text: string): object {
   } catch {
     throw new InvalidArgumentError('It must be JSON, with its names in double quotes.');
   }
-}
-
-/** `exact-match` for the API's EXACT_MATCH. */
-export function toEnum(text: string): string {
-  return text.toUpperCase().replaceAll('-', '_');
 }
 
 /** Secrets come from the environment, since a command line shows in the shell's history and in `ps`. */

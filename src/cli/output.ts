@@ -1,18 +1,5 @@
-export interface Metric {
-  name: string;
-  value: number;
-  lower: number | null;
-  upper: number | null;
-}
-
-export const METRIC_FIELDS = 'name value lower upper';
-
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
-}
-
-export function interval({ lower, upper }: Metric): string {
-  return lower === null || upper === null ? '' : `${percent(lower)} to ${percent(upper)}`;
 }
 
 export function printTable(rows: string[][]): void {

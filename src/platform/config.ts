@@ -1,7 +1,10 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { SetupError } from './errors.ts';
+
+const SHORTEST_EXPOSED_KEY = 16;
 
 const httpUrl = z
   .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
@@ -9,7 +12,7 @@ const httpUrl = z
 
 const environment = z.object({
   ERRATA_HOST: z.string().default('127.0.0.1'),
-  ERRATA_PORT: z.coerce.number().int().min(0).max(65_535).default(4000),
+  ERRATA_PORT: z.coerce.number('must be a whole number from 0 to 65535').int().min(0).max(65_535).default(4000),
   DATABASE_URL: z.string().optional(),
   ERRATA_DATA_DIR: z.string().default('.errata'),
   ERRATA_ADMIN_KEY: z
@@ -25,7 +28,7 @@ const environment = z.object({
   ERRATA_RUNNER_SECRET: z.string().optional(),
   ERRATA_PYTHON: z.string().default('python3'),
   ERRATA_CACHE_DIR: z.string().default(join(homedir(), '.cache', 'errata')),
-  ERRATA_OUTAGE_SECONDS: z.coerce.number().positive().default(30),
+  ERRATA_OUTAGE_SECONDS: z.coerce.number('must be a number above 0').positive().default(30),
   ERRATA_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   ERRATA_CATALOG_MIRROR: httpUrl.optional(),
   HF_ENDPOINT: httpUrl.default('https://huggingface.co'),
@@ -63,6 +66,10 @@ export interface Config {
   clientKey: string | undefined;
 }
 
+function isLoopback(host: string): boolean {
+  return host === 'localhost' || (ipaddr.isValid(host) && ipaddr.process(host).range() === 'loopback');
+}
+
 export function readConfig(variables: NodeJS.ProcessEnv = process.env): Config {
   const parsed = environment.safeParse(Object.fromEntries(Object.entries(variables).filter(([, value]) => value)));
   if (!parsed.success) {
@@ -71,6 +78,12 @@ export function readConfig(variables: NodeJS.ProcessEnv = process.env): Config {
   const env = parsed.data;
   if (env.ERRATA_RUNNER_URLS.length > 0 && !env.ERRATA_RUNNER_SECRET) {
     throw new SetupError('ERRATA_RUNNER_URLS needs ERRATA_RUNNER_SECRET, the secret that those runners were given.');
+  }
+  if (env.ERRATA_ADMIN_KEY && env.ERRATA_ADMIN_KEY.length < SHORTEST_EXPOSED_KEY && !isLoopback(env.ERRATA_HOST)) {
+    throw new SetupError(
+      `ERRATA_ADMIN_KEY needs at least ${SHORTEST_EXPOSED_KEY} characters when ERRATA_HOST is not a loopback address, ` +
+        'since others could guess it. Make one with `openssl rand -hex 32`.',
+    );
   }
   return {
     host: env.ERRATA_HOST,

@@ -3,11 +3,11 @@ import { Command } from 'commander';
 import { readConfig } from '../../platform/config.ts';
 import { PACKAGE_ROOT } from '../../platform/package-root.ts';
 import { Client } from '../client.ts';
-import { findModelId } from '../names.ts';
+import { findModel } from '../names.ts';
 import { evaluate } from './eval.ts';
 import { importFile } from './import.ts';
 import { printLeaderboard } from './leaderboard.ts';
-import { addModel } from './model.ts';
+import { addModel } from './model/add.ts';
 import { serve } from './serve.ts';
 
 /** Model-written one-step word problems, which a model this small can partly solve. */
@@ -18,13 +18,13 @@ const model = 'SmolLM2-135M-Instruct';
 
 async function demonstrate(client: Client): Promise<void> {
   await importFile(client, SAMPLE, { name: dataset, public: true });
-  if (!(await findModelId(client, model))) await addModel(client, model, { hub: REPOSITORY, public: true });
+  if (!(await findModel(client, model))) await addModel(client, model, { hub: REPOSITORY, public: true });
   for (const strategy of ['direct', 'chain-of-thought'] as const) {
     console.log();
     await evaluate(client, { dataset, model, strategy, maxTokens: 256 });
   }
   console.log();
-  await printLeaderboard(client, [dataset], 'ACCURACY');
+  await printLeaderboard(client, [dataset]);
 }
 
 export const demoCommand = new Command('demo')

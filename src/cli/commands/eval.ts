@@ -2,19 +2,14 @@ import { Command, Option } from 'commander';
 import { readConfig } from '../../platform/config.ts';
 import { Client } from '../client.ts';
 import { follow } from '../follow.ts';
-import { datasetId, modelId } from '../names.ts';
+import { datasetId, requireModel } from '../names.ts';
 import { toInteger, toNumber } from '../options.ts';
+import { STRATEGIES, strategyOf, type StrategyOptions } from '../strategy.ts';
 
-const STRATEGIES = { direct: 'direct', cot: 'chainOfThought', 'chain-of-thought': 'chainOfThought' };
-
-interface Options {
+interface Options extends StrategyOptions {
   dataset: string;
   model: string;
-  strategy: keyof typeof STRATEGIES;
-  instruction?: string;
-  template?: string;
-  shots?: number;
-  shotsDataset?: string;
+  judge?: string;
   temperature?: number;
   topP?: number;
   maxTokens?: number;
@@ -25,19 +20,14 @@ interface Options {
 }
 
 export async function evaluate(client: Client, options: Options): Promise<void> {
-  const { instruction, template, shots, shotsDataset, temperature, topP, maxTokens, seed, limit, limitSeed } = options;
-  const prompt = {
-    instruction,
-    template,
-    shots,
-    shotsDatasetId: shotsDataset && (await datasetId(client, shotsDataset)),
-  };
+  const { judge, temperature, topP, maxTokens, seed, limit, limitSeed } = options;
   const { evaluation } = await client.mutate<{ evaluation: { id: string } }>(
     'startEvaluation',
     {
       datasetId: await datasetId(client, options.dataset),
-      modelId: await modelId(client, options.model),
-      strategy: { [STRATEGIES[options.strategy]]: prompt },
+      modelId: (await requireModel(client, options.model)).id,
+      judgeModelId: judge && (await requireModel(client, judge)).id,
+      strategy: await strategyOf(client, options),
       sampling: { temperature, topP, maxTokens },
       seed,
       limit,
@@ -58,6 +48,11 @@ export const evalCommand = new Command('eval')
   .option('--template <text>', "the user's message, with {{question}} in it")
   .option('--shots <count>', 'worked examples before the question', toInteger)
   .option('--shots-dataset <name>', 'where they come from; by default the evaluated dataset')
+  .option('--calculator', 'for react: let the model calculate')
+  .option('--search <dataset>', 'for react: let the model search these passages')
+  .option('--max-turns <count>', "for react: the model's turns, the finishing one included", toInteger)
+  .option('--native-tool-calls', "for react: use the protocol's tool calls in place of text")
+  .option('--judge <model>', 'one of your models, to judge open answers')
   .option('--temperature <number>', '0 by default', toNumber)
   .option('--top-p <number>', '1 by default', toNumber)
   .option('--max-tokens <count>', 'for each reply', toInteger)

@@ -2,8 +2,9 @@ import { basename } from 'node:path';
 import { Command } from 'commander';
 import { readConfig } from '../../platform/config.ts';
 import { Client } from '../client.ts';
+import { enumValue } from '../enums.ts';
 import { datasetId } from '../names.ts';
-import { toEnum, toJson } from '../options.ts';
+import { toJson } from '../options.ts';
 import { printNotices } from '../output.ts';
 
 interface Options {
@@ -28,6 +29,10 @@ interface Dataset {
 }
 
 export async function importFile(client: Client, path: string, options: Options): Promise<void> {
+  // Checked before the upload, which may be long.
+  const kind = await enumValue(client, 'DatasetKind', '--kind', options.kind);
+  const decimalMark = await enumValue(client, 'DecimalMark', '--decimal-mark', options.decimalMark);
+  const answerType = await enumValue(client, 'AnswerType', '--answer-type', options.answerType);
   const { dataset } = await client.mutate<{ dataset: Dataset }>(
     'importDataset',
     {
@@ -35,10 +40,10 @@ export async function importFile(client: Client, path: string, options: Options)
       source: options.catalog ? { catalogName: path } : { fileId: await client.upload(path) },
       mapping: options.mapping,
       sheet: options.sheet,
-      kind: options.kind,
+      kind,
       questionsDatasetId: options.questions && (await datasetId(client, options.questions)),
-      decimalMark: options.decimalMark,
-      answerType: options.answerType,
+      decimalMark,
+      answerType,
       visibility: options.public ? 'PUBLIC' : 'PRIVATE',
     },
     'dataset { id name version exampleCount answerType notices { message } }',
@@ -53,12 +58,12 @@ export const importCommand = new Command('import')
   .description('import a file of questions as a dataset, or as its next version')
   .argument('<file>')
   .option('--name <name>', "by default the file's name")
-  .option('--answer-type <type>', 'number, yes-no, text or choice; by default worked out from the answers', toEnum)
+  .option('--answer-type <type>', 'number, yes-no, text, choice or open; by default worked out from the answers')
   .option('--catalog', '<file> is the name of a benchmark to download, such as gsm8k')
   .option('--mapping <json>', 'its columns, such as {"question": ["ask"], "references": "truth"}', toJson)
-  .option('--kind <kind>', 'questions, attempts or passages, if not what the file mainly holds', toEnum)
+  .option('--kind <kind>', 'questions, attempts or passages, if not what the file mainly holds')
   .option('--questions <dataset>', 'where attempts name their questions only by id')
   .option('--sheet <name>', 'the sheet to read, where there are several')
-  .option('--decimal-mark <mark>', 'point or comma, where its numbers leave that in doubt', toEnum)
+  .option('--decimal-mark <mark>', 'point or comma, where its numbers leave that in doubt')
   .option('--public', 'let anyone see it')
   .action((path: string, options: Options) => importFile(Client.from(readConfig()), path, options));

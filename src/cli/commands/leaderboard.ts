@@ -1,16 +1,18 @@
 import { Command } from 'commander';
 import { readConfig } from '../../platform/config.ts';
 import { Client, CommandError } from '../client.ts';
-import { datasetId } from '../names.ts';
-import { toEnum, toInteger } from '../options.ts';
-import { interval, type Metric, METRIC_FIELDS, percent, printTable } from '../output.ts';
+import { enumValue } from '../enums.ts';
+import { loadMetricFormat, type Metric, METRIC_FIELDS } from '../metrics.ts';
+import { datasetId, modelReference, type NamedModel, type Viewer } from '../names.ts';
+import { toInteger } from '../options.ts';
+import { percent, printTable } from '../output.ts';
 
 interface Entry {
   rank: number;
   bestRank: number;
   worstRank: number;
   label: string;
-  model: { name: string; team: { name: string } };
+  model: NamedModel;
   score: Metric & { count: number };
   outcomes: { outcome: string; share: number }[];
   byDataset: { metrics: Metric[] }[];
@@ -35,12 +37,35 @@ const QUERY = `query ($datasetIds: [ID!]!, $metric: MetricName!, $top: Int!) {
   }
 }`;
 
-export async function printLeaderboard(client: Client, datasets: string[], metric: string, top = 50): Promise<void> {
+/** The API wants a metric even here, where the answer does not depend on it. */
+const AVAILABLE = `query ($datasetIds: [ID!]!) {
+  leaderboard(datasetIds: $datasetIds, metric: ACCURACY) { availableMetrics datasets { kind } }
+}`;
+
+async function defaultMetric(client: Client, datasetIds: string[]): Promise<string> {
+  const { leaderboard } = await client.query<{
+    leaderboard: { availableMetrics: string[]; datasets: { kind: string }[] } | null;
+  }>(AVAILABLE, { datasetIds });
+  const available = leaderboard?.availableMetrics ?? [];
+  const ofAttempts = leaderboard?.datasets.every(({ kind }) => kind === 'ATTEMPTS');
+  const preferred = [...(ofAttempts ? ['JUDGMENT_BALANCED_ACCURACY'] : []), 'ACCURACY', 'PASS_RATE'];
+  return preferred.find((name) => available.includes(name)) ?? available[0] ?? 'ACCURACY';
+}
+
+interface Options {
+  metric?: string;
+  top?: number;
+}
+
+export async function printLeaderboard(client: Client, datasets: string[], options: Options = {}): Promise<void> {
+  const chosen = await enumValue(client, 'MetricName', '--metric', options.metric);
   const datasetIds = await Promise.all(datasets.map((name) => datasetId(client, name)));
+  const metric = chosen ?? (await defaultMetric(client, datasetIds));
+  const show = await loadMetricFormat(client);
   const { viewer, leaderboard } = await client.query<{
-    viewer: { team: { name: string } } | null;
+    viewer: Viewer;
     leaderboard: Leaderboard | null;
-  }>(QUERY, { datasetIds, metric, top });
+  }>(QUERY, { datasetIds, metric, top: options.top ?? 50 });
   if (!leaderboard) throw new CommandError('A dataset was withdrawn just now.');
   const { entries, exclusions } = leaderboard;
   const columns = new Set(datasetIds).size > 1 ? [...new Set(datasets)] : [];
@@ -48,11 +73,11 @@ export async function printLeaderboard(client: Client, datasets: string[], metri
   const rowOf = ({ rank, bestRank, worstRank, label, model, score, outcomes, byDataset }: Entry): string[] => [
     String(rank),
     bestRank === worstRank ? String(bestRank) : `${bestRank}-${worstRank}`,
-    model.team.name === viewer?.team.name ? model.name : `${model.team.name}/${model.name}`,
+    modelReference(model, viewer),
     label,
-    percent(score.value),
-    interval(score),
-    ...columns.map((_, index) => percent(byDataset[index]!.metrics.find(({ name }) => name === metric)!.value)),
+    show.value(score),
+    show.interval(score),
+    ...columns.map((_, index) => show.value(byDataset[index]!.metrics.find(({ name }) => name === metric)!)),
     String(score.count),
     ...['NO_ANSWER', 'TRUNCATED'].map((name) => percent(outcomes.find(({ outcome }) => outcome === name)?.share ?? 0)),
   ];
@@ -79,8 +104,6 @@ export async function printLeaderboard(client: Client, datasets: string[], metri
 export const leaderboardCommand = new Command('leaderboard')
   .description('rank the evaluations on a dataset, or by their mean over several')
   .argument('<dataset...>')
-  .option('--metric <metric>', 'such as accuracy, exact-match or f1', toEnum, 'ACCURACY')
-  .option('--top <count>', 'how many entries to show', toInteger, 50)
-  .action((datasets: string[], { metric, top }: { metric: string; top: number }) =>
-    printLeaderboard(Client.from(readConfig()), datasets, metric, top),
-  );
+  .option('--metric <metric>', 'such as accuracy, f1 or average-turns; by default the main one of its evaluations')
+  .option('--top <count>', 'how many entries to show; 50 by default', toInteger)
+  .action((datasets: string[], options: Options) => printLeaderboard(Client.from(readConfig()), datasets, options));

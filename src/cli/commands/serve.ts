@@ -23,8 +23,13 @@ export async function serve(config: Config, role: ServiceRole): Promise<Service>
   process.on('unhandledRejection', (err) => service.platform.logger.error({ err }, 'A background task failed'));
   // With a database and a key of its own, the service needs no data folder, and may have nowhere to write.
   if (role !== 'worker' && !(config.databaseUrl && config.adminKey)) {
-    makeDataFolder(config.dataDir);
-    keep(config.dataDir, 'url', service.url);
+    try {
+      makeDataFolder(config.dataDir);
+      keep(config.dataDir, 'url', service.url);
+    } catch (error) {
+      await service.stop();
+      throw error;
+    }
   }
   const adminKeyFile = config.adminKey || role === 'worker' ? undefined : `${config.dataDir}/admin-key`;
   service.platform.logger.info({ url: service.url, role, adminKeyFile }, `Errata is listening on ${service.url}`);

@@ -9,6 +9,7 @@ import { MAX_BODY_BYTES } from '../graphql/limits.ts';
 import type { OnClose, Platform } from '../platform.ts';
 import { createApollo } from './apollo.ts';
 import { sendExplorer } from './explorer.ts';
+import { SERVICE_HEADER } from './service-header.ts';
 import { websocketHandler } from './websocket.ts';
 
 declare module 'fastify' {
@@ -77,7 +78,8 @@ async function addApi(server: FastifyInstance, { logger }: Platform, api: Api, o
   await server.register(websocket, { options: { maxPayload: MAX_BODY_BYTES } });
   await server.register(async (scope) => {
     scope.decorateRequest('errata');
-    scope.addHook('onRequest', async (request) => {
+    scope.addHook('onRequest', async (request, reply) => {
+      reply.header(SERVICE_HEADER, '1');
       request.errata = await api.createContext(request.headers.authorization);
     });
     scope.get('/', (_request, reply) => reply.redirect('/graphql'));
@@ -99,6 +101,9 @@ async function addApi(server: FastifyInstance, { logger }: Platform, api: Api, o
 function asUserError(error: FastifyError): UserError | null {
   if (error.statusCode === 413) {
     return new UserError('TOO_LARGE', `A request may have ${MAX_BODY_BYTES >> 20} MiB. Upload larger data to /files.`);
+  }
+  if (error.statusCode === 415) {
+    return new UserError('BAD_REQUEST', 'Send the body as JSON, with the header `content-type: application/json`.');
   }
   return error.statusCode && error.statusCode < 500 ? new UserError('BAD_REQUEST', error.message) : null;
 }

@@ -2,11 +2,12 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { makeDataFolder } from '../../data-folder.ts';
+import { makeDataFolder, requireOpen } from '../../data-folder.ts';
 import { messageOf, SetupError } from '../../errors.ts';
 import type { Logger } from '../../logger.ts';
 import { Cluster, SUPERUSER } from './cluster.ts';
 
+const CLUSTER_FOLDER = 'postgres';
 const START_ATTEMPTS = 20;
 
 export interface EmbeddedDatabase {
@@ -23,7 +24,8 @@ const urlOf = (socketFolder: string): string =>
  */
 export async function startEmbeddedDatabase(dataDir: string, logger: Logger): Promise<EmbeddedDatabase> {
   makeDataFolder(dataDir);
-  const cluster = new Cluster(join(dataDir, 'postgres'));
+  requireOpen(dataDir, CLUSTER_FOLDER);
+  const cluster = new Cluster(join(dataDir, CLUSTER_FOLDER));
   const last = cluster.lastServer()?.socketFolder;
   let socketFolder = last && existsSync(last) ? last : cluster.makeSocketFolder();
   let stopped = false;

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { readConfig } from '../../platform/config.ts';
-import { Client, CommandError } from '../client.ts';
-import { secretFrom, toInteger } from '../options.ts';
+import { readConfig } from '../../../platform/config.ts';
+import { Client, CommandError } from '../../client.ts';
+import { secretFrom, toInteger } from '../../options.ts';
 
 interface Options {
   endpoint?: string;
@@ -28,7 +28,7 @@ export async function addModel(client: Client, name: string, options: Options): 
   console.log(`${name}: ${model.id}`);
 }
 
-const add = new Command('add')
+export const addCommand = new Command('add')
   .description('register a model')
   .argument('<name>')
   .option('--endpoint <url>', "the base URL of a server that speaks OpenAI's chat protocol")
@@ -45,5 +45,3 @@ const add = new Command('add')
   .option('--key-env <variable>', "the environment variable that holds the endpoint's key or the hub's token")
   .option('--public', 'let anyone see it')
   .action((name: string, options: Options) => addModel(Client.from(readConfig()), name, options));
-
-export const modelCommand = new Command('model').description('manage models').addCommand(add);
