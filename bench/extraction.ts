@@ -1,7 +1,7 @@
 // Scores published replies, and ever longer ones: ERRATA_TEST_DATA=FOLDER npm run bench extraction
 import { readFileSync } from 'node:fs';
 import { type AnswerType, scoreReply } from '../evaluators/index.ts';
-import { rounded, seconds, target } from './measure.ts';
+import { cpuSeconds, rounded, target } from './measure.ts';
 
 const data = process.env.ERRATA_TEST_DATA;
 if (!data) throw new Error('Set ERRATA_TEST_DATA to the folder of public data.');
@@ -25,22 +25,22 @@ const workloads: [string, AnswerType, string, Replies][] = [
   ['HotpotQA, last turn', 'TEXT', 'Lima', hotpot.map(({ traj }) => [traj[0]!.content!, traj.at(-1)!.content!])],
 ];
 
-async function rate(replies: Replies, score: (question: string, text: string) => unknown): Promise<number> {
+function rate(replies: Replies, score: (question: string, text: string) => unknown): number {
   const passes = Math.ceil(30_000 / replies.length);
   const run = (): void => {
     for (let pass = 0; pass < passes; pass++) for (const [question, text] of replies) score(question, text);
   };
   run();
-  return (passes * replies.length) / (await seconds(run));
+  return (passes * replies.length) / cpuSeconds(run);
 }
 
 const table: Record<string, Record<string, number>> = {};
 for (const [name, answerType, reference, replies] of workloads) {
-  const ours = await rate(replies, (question, text) =>
+  const ours = rate(replies, (question, text) =>
     scoreReply(answerType, { text, truncated: false }, { question, references: [reference] }),
   );
   // The peer: the last number in the reply, by one regular expression, as simple harnesses take it.
-  const bare = await rate(replies, (_, text) => text.match(/-?\d[\d,]*(?:\.\d+)?/g)?.at(-1) === reference);
+  const bare = rate(replies, (_, text) => text.match(/-?\d[\d,]*(?:\.\d+)?/g)?.at(-1) === reference);
   const characters = replies.reduce((sum, [, text]) => sum + text.length, 0) / replies.length;
   table[name] = { characters: rounded(characters), 'replies/s': rounded(ours), '× one regex': rounded(ours / bare) };
 }
@@ -59,13 +59,13 @@ const patterns = [
 let worstGrowth = 0;
 for (const answerType of ['NUMBER', 'YES_NO', 'TEXT', 'CHOICE'] as const) {
   for (const pattern of patterns) {
-    const time = async (length: number): Promise<number> => {
+    const time = (length: number): number => {
       const reply = { text: pattern.repeat(length / pattern.length), truncated: false };
       const score = (): unknown => scoreReply(answerType, reply, { question: 'Which?', references: ['1'] });
       // Below a millisecond the clock says little.
-      return Math.max(0.001, Math.min(await seconds(score), await seconds(score), await seconds(score)));
+      return Math.max(0.001, Math.min(cpuSeconds(score), cpuSeconds(score), cpuSeconds(score)));
     };
-    worstGrowth = Math.max(worstGrowth, (await time(1_000_000)) / (await time(100_000)));
+    worstGrowth = Math.max(worstGrowth, time(1_000_000) / time(100_000));
   }
 }
 console.log(`A reply 10 times as long takes at most ${rounded(worstGrowth)} times as long.`);

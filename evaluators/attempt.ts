@@ -1,36 +1,6 @@
 import { splitReasoning } from './answers/reasoning.ts';
 import { type Episode, isFinishing, type Message } from './conversation.ts';
-
-/** The rich-feedback paper's four, and one for the rest. */
-export const ERROR_TYPES = [
-  'FACTUAL_ERROR',
-  'MISSING_FACTS',
-  'IRRELEVANT_FACTS',
-  'LOGICAL_INCONSISTENCY',
-  'OTHER',
-] as const;
-export type ErrorType = (typeof ERROR_TYPES)[number];
-
-export interface AttemptError {
-  type: ErrorType;
-  description?: string;
-  /** Counted from 1. */
-  step?: number;
-}
-
-/** What is known about an attempt's quality. A label that is left out is unknown. */
-export interface Labels {
-  answerIsCorrect?: boolean;
-  /** How nearly right a TEXT answer is. */
-  f1?: number;
-  /** Whether the reasoning has an error, which is another matter than whether its answer is right. */
-  hasError?: boolean;
-  /** Counted from 1. */
-  firstWrongStep?: number;
-  errors?: AttemptError[];
-  correction?: string;
-  subquestions?: string[];
-}
+import type { Labels } from './labels.ts';
 
 /** A model's try at a question. */
 export interface Attempt extends Labels {
@@ -42,7 +12,7 @@ export interface Attempt extends Labels {
   truncated?: boolean;
 }
 
-/** An agent's turns; else the reply's paragraphs, or its lines, or its sentences. */
+/** An agent's turns, or else the parts of the last reply. */
 export function stepsOf(messages: Message[]): string[] {
   const replies = messages.filter(({ role, isShot }) => role === 'ASSISTANT' && !isShot);
   if (replies.some(({ turn }) => turn)) {
@@ -50,7 +20,12 @@ export function stepsOf(messages: Message[]): string[] {
       [content, ...toolCalls.map(({ name, argument }) => `${name}(${argument})`)].join('\n').trim(),
     );
   }
-  const { text } = splitReasoning(replies.at(-1)?.content ?? '');
+  return cutSteps(replies.at(-1)?.content ?? '');
+}
+
+/** A reply's paragraphs, or else its lines, or else its sentences. */
+export function cutSteps(reply: string): string[] {
+  const { text } = splitReasoning(reply);
   const cuts = [/\n[^\S\n]*\n/, /\n/, /(?<=[\p{Ll}\d)]{2}[.!?]) +(?=\p{Lu})/u];
   const parts = cuts.map((cut) => text.split(cut).flatMap((part) => part.trim() || []));
   return parts.find((steps) => steps.length > 1) ?? parts[0]!;

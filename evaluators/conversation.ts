@@ -1,4 +1,5 @@
 import { splitReasoning } from './answers/reasoning.ts';
+import type { Verdict } from './labels.ts';
 import type { ToolSignature } from './tools/tool.ts';
 
 export type Role = 'SYSTEM' | 'USER' | 'ASSISTANT' | 'TOOL';
@@ -74,12 +75,32 @@ export interface Call {
 }
 
 /** The parts that other models can play in an evaluation. */
-export type Assistant = 'judge';
+export type Assistant = 'judge' | 'draft';
 
 export type PassVerdict = 'SOLVED' | 'UNSURE' | 'UNSOLVED';
 
 /** A model, as a strategy sees it. An outage is thrown, and is never a reply. */
 export type Generate = (call: Call) => Promise<Reply>;
+
+/** A text that an answer or a verdict is read from. */
+export interface Output {
+  text: string;
+  truncated: boolean;
+}
+
+/** One sample of self-consistency. */
+export interface Ballot extends Output {
+  /** Its answer, in the form that equal answers share. */
+  vote: string | null;
+  judgment?: string;
+  isFlawed?: boolean;
+}
+
+/** What a detector was asked for besides its verdict. A submission was asked nothing, and has neither field. */
+export interface Detection {
+  errorTypes?: boolean;
+  firstWrongStep?: boolean;
+}
 
 /** All that happened on one example. Its score is derived from this alone. */
 export interface Episode {
@@ -90,14 +111,27 @@ export interface Episode {
   rejection?: string;
   /** Its replies are turns with actions. */
   isAgent?: true;
+  /** Those that were offered as native calls, and so stand in no message. */
+  tools?: ToolSignature[];
+  /** The text that holds the answer, where it is no whole message. */
+  output?: string;
+  /** Set where the task is to judge an attempt, not to answer. */
+  detection?: Detection;
+  /** One that was submitted as data. */
+  verdict?: Verdict;
+  ballots?: Ballot[];
+  /** The attempt that refinement began with. */
+  draft?: Output;
+  /** The model's reply on whether its own answer is right. */
+  selfJudgment?: Output;
   /** For an OPEN answer. */
   judgment?: { verdict: PassVerdict; reply: string };
 }
 
 /** The argument of an agent's `finish`, or else the whole reply that holds the answer. */
-export function answerOf({ messages, answerAt }: Episode): string {
+export function answerOf({ messages, answerAt, output }: Episode): string {
   const message = answerAt === null ? undefined : messages[answerAt];
-  return message?.turn?.action?.argument ?? message?.content ?? '';
+  return output ?? message?.turn?.action?.argument ?? message?.content ?? '';
 }
 
 /** The text that an answer is extracted from. */

@@ -16,3 +16,5 @@ export type { Prompt } from './strategies/prompt.ts';
 export { strategies, type StrategyName } from './strategies/registry.ts';
 export { calculate, calculator } from './tools/calculator.ts';
 export type { Tool } from './tools/tool.ts';
+export { forStatistics, measure } from './metrics/measure.ts';
+export { readVerdict } from './verdicts/read-verdict.ts';

@@ -3,7 +3,7 @@ import { answerOf, type Episode, type Generate, type Message, type PassVerdict }
 import type { Question } from './example.ts';
 import { agentSteps } from './strategies/react/steps.ts';
 
-/** Raised by any change to the judge's prompt or to how its verdict is read. */
+/** Raised by any change to the judge's prompt or to how its verdict is read. That makes it another judge. */
 export const JUDGE_VERSION = 1;
 
 const ASKS = 3;
@@ -13,8 +13,9 @@ Unsolved: it refuses, only apologises, or leaves a part undone.
 Unsure: you cannot tell.
 Give your reason briefly, and end with "Verdict: solved", "Verdict: unsolved" or "Verdict: unsure".`;
 
-const GIVING_UP = /^\W*(?:i\s+)?(?:give[\s_]up(?:[\s_]and[\s_]restart)?|gave\s+up)\b/i;
-const VERDICT = /\b(?:(un|not )?solved|unsure)\b/gi;
+const GIVING_UP = /^\W*(?:i\s+(?:give|gave)\s+up(?:\s*[.!,;:]|\s*$)|give[\s_]up(?:[\s_]and[\s_]restart)?\W*$)/i;
+const LABEL = /\b(?:verdict|answer_status)\W{0,5}[:=]/gi;
+const VERDICT = /^\W{0,9}(solved|unsolved|not solved|unsure)[^\w\n]{0,5}?(?:[.!,;}\n]|$)/i;
 
 /** Null for an episode that scores 0 without a judge. */
 export function answerToJudge(episode: Episode): string | null {
@@ -22,30 +23,23 @@ export function answerToJudge(episode: Episode): string | null {
   return answer === '' || GIVING_UP.test(answer) ? null : answer;
 }
 
-/** The word after the last "Verdict:"; without that, a word that stands uncontradicted. */
+/** The word that alone follows the last "Verdict:", or that is the whole reply. */
 export function readPassVerdict(reply: string): PassVerdict | null {
-  const { text } = splitReasoning(reply);
-  const label = [...text.matchAll(/\b(?:verdict|answer_status)\W{0,5}[:=]/gi)].at(-1);
-  const said = label ? text.slice(label.index).split(/(?<=[a-z])[.\n]/i, 1)[0]! : text;
-  const found = new Set(
-    [...said.matchAll(VERDICT)].map(([word, negation]): PassVerdict =>
-      /unsure/i.test(word) ? 'UNSURE' : negation ? 'UNSOLVED' : 'SOLVED',
-    ),
-  );
-  return found.size === 1 &&
-    (label || !/\b(?:not|never|partly|partially|whether)\b|n't/i.test(said.replace(/not solved/gi, '')))
-    ? [...found][0]!
-    : null;
+  const text = splitReasoning(reply).text.trim();
+  const label = [...text.matchAll(LABEL)].at(-1);
+  const [said = '', word] = VERDICT.exec(text.slice(label ? label.index + label[0].length : 0)) ?? [];
+  if (!word || (!label && said.length < text.length)) return null;
+  return /^(?:not|unsolved)/i.test(word) ? 'UNSOLVED' : (word.toUpperCase() as PassVerdict);
 }
 
-/** Null if the judge gives no readable verdict. `round` makes a later try draw new replies. */
+/** Where the judge gives no verdict, says why. `round` makes a later try draw new replies. */
 export async function judgePass(
   question: Question,
   episode: Episode,
   answer: string,
   generate: Generate,
   round: number,
-): Promise<Episode['judgment'] | null> {
+): Promise<NonNullable<Episode['judgment']> | { failure: string }> {
   const calls = agentSteps(episode.messages).flatMap(({ action, observation }) =>
     action && observation !== null
       ? [`${action.name}(${action.argument.slice(0, 300)}) gave: ${observation.slice(0, 500)}`]
@@ -70,8 +64,12 @@ export async function judgePass(
       by: 'judge',
       ...(ask > 0 && { temperature: 0.7, sample: round * ASKS + ask }),
     });
+    if (reply.ending === 'rejected')
+      return {
+        failure: `The judge refuses this example (${JSON.stringify(reply.rejection)}). Give it a longer context and resume`,
+      };
     const verdict = reply.ending === 'finished' ? readPassVerdict(reply.text) : null;
     if (verdict) return { verdict, reply: reply.text };
   }
-  return null;
+  return { failure: `The judge gave no readable verdict in ${ASKS} tries. Resume to ask it again` };
 }

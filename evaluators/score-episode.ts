@@ -1,11 +1,12 @@
 import { type AnswerType, scorers } from './answers/registry.ts';
 import { type Outcome, type Score, scoreReply } from './answers/score-reply.ts';
-import { type Episode, outputOf } from './conversation.ts';
+import { type Episode, type Output, outputOf } from './conversation.ts';
 import type { AnyAnswerType, Question } from './example.ts';
-import { turnsOf } from './metrics/agent-metrics.ts';
-import type { Observation } from './metrics/metric.ts';
+import type { Evidence, Judgment, Observation } from './metrics/metric.ts';
 import { METRIC_NAMES, type MetricName, metrics } from './metrics/registry.ts';
-import { answerToJudge, JUDGE_VERSION } from './pass-judge.ts';
+import { talliesOf } from './metrics/tallies.ts';
+import { answerToJudge } from './pass-judge.ts';
+import { readVerdict, VERDICT_VERSION } from './verdicts/read-verdict.ts';
 
 export interface EpisodeScore {
   outcome: Outcome;
@@ -19,42 +20,72 @@ export function fitsAnswerType(answerType: AnswerType, question: Question): bool
   return question.references.some((reference) => scorers[answerType].accepts(reference, question));
 }
 
-/** Grows whenever a score of this type could change. A NUMBER dataset may hold some TEXT answers. */
+/** Grows whenever a score on a dataset of this type could change. Any dataset may hold some TEXT answers, and verdicts. */
 export function scorerVersion(answerType: AnyAnswerType): number {
-  if (answerType === 'OPEN') return JUDGE_VERSION;
-  return scorers[answerType].version + (answerType === 'NUMBER' ? scorers.TEXT.version - 1 : 0);
+  const own = answerType === 'OPEN' ? 1 : scorers[answerType].version;
+  return own + (scorers.TEXT.version - 1) + (VERDICT_VERSION - 1);
+}
+
+/** Against the references that fit the type; if none does, as TEXT. */
+export function scoreOutput(answerType: AnswerType, question: Question, output: Output): Score {
+  const references = question.references.filter((reference) => scorers[answerType].accepts(reference, question));
+  return references.length > 0
+    ? scoreReply(answerType, output, { ...question, references })
+    : scoreReply('TEXT', output, question);
+}
+
+function unanswered({ ending }: Episode): Score {
+  return {
+    outcome: ({ finished: 'NO_ANSWER', truncated: 'TRUNCATED', rejected: 'REJECTED' } as const)[ending],
+    answer: null,
+    f1: 0,
+  };
+}
+
+function finalOutput(episode: Episode): Output {
+  return { text: outputOf(episode), truncated: episode.ending === 'truncated' };
+}
+
+function scoreAnswer(answerType: AnyAnswerType, question: Question, episode: Episode): Score {
+  if (episode.ending === 'rejected') return unanswered(episode);
+  if (answerType !== 'OPEN') return scoreOutput(answerType, question, finalOutput(episode));
+  const answer = answerToJudge(episode);
+  if (answer === null) return unanswered(episode);
+  const shown = answer.slice(0, 500).replaceAll('\0', '').toWellFormed();
+  return { outcome: episode.judgment?.verdict === 'SOLVED' ? 'CORRECT' : 'INCORRECT', answer: shown, f1: 0 };
+}
+
+/** The verdict that was submitted, or else the one in the reply. */
+export function verdictOf(episode: Episode): Judgment['verdict'] {
+  return episode.verdict ?? readVerdict(finalOutput(episode));
+}
+
+function detectionEvidence(question: Question, episode: Episode): Evidence {
+  const truth = { ...question.attempt, hasError: question.attempt!.hasError! };
+  const verdict = verdictOf(episode);
+  const outcome = verdict?.hasError === truth.hasError ? 'CORRECT' : 'INCORRECT';
+  const score: Score = verdict
+    ? { outcome, answer: verdict.hasError ? 'error' : 'no error', f1: 0 }
+    : unanswered(episode);
+  return { answerType: null, episode, score, detection: { truth, verdict }, selfJudgment: null, draftScore: null };
+}
+
+function answerEvidence(answerType: AnyAnswerType, question: Question, episode: Episode): Evidence {
+  const score = scoreAnswer(answerType, question, episode);
+  const { selfJudgment: reply, draft } = episode;
+  const selfJudgment = reply ? { truth: { hasError: score.outcome !== 'CORRECT' }, verdict: readVerdict(reply) } : null;
+  const draftScore = draft && answerType !== 'OPEN' ? scoreOutput(answerType, question, draft) : null;
+  return { answerType, episode, score, detection: null, selfJudgment, draftScore };
 }
 
 export function scoreEpisode(answerType: AnyAnswerType, question: Question, episode: Episode): EpisodeScore {
-  const score = scoreAnswer(answerType, question, episode);
-  const evidence = { answerType, episode, score };
+  const evidence = episode.detection
+    ? detectionEvidence(question, episode)
+    : answerEvidence(answerType, question, episode);
   const observations: EpisodeScore['observations'] = {};
   for (const name of METRIC_NAMES) {
     const observation = metrics[name].observe(evidence);
     if (observation) observations[name] = observation;
   }
-  return { outcome: score.outcome, answer: score.answer, observations, tallies: talliesOf(episode) };
-}
-
-function talliesOf(episode: Episode): EpisodeScore['tallies'] {
-  const events = episode.isAgent ? turnsOf(episode).flatMap(({ fault }) => fault ?? []) : [];
-  const tallies: Record<string, number> = {};
-  for (const event of events) tallies[event] = (tallies[event] ?? 0) + 1;
-  return events.length > 0 ? tallies : null;
-}
-
-function scoreAnswer(answerType: AnyAnswerType, question: Question, episode: Episode): Score {
-  const truncated = episode.ending === 'truncated';
-  if (episode.ending === 'rejected') return { outcome: 'REJECTED', answer: null, f1: 0 };
-  if (answerType !== 'OPEN') {
-    const reply = { text: outputOf(episode), truncated };
-    const references = question.references.filter((reference) => scorers[answerType].accepts(reference, question));
-    return references.length > 0
-      ? scoreReply(answerType, reply, { ...question, references })
-      : scoreReply('TEXT', reply, question);
-  }
-  const answer = answerToJudge(episode);
-  if (answer === null) return { outcome: truncated ? 'TRUNCATED' : 'NO_ANSWER', answer, f1: 0 };
-  const shown = answer.slice(0, 500).replaceAll('\0', '').toWellFormed();
-  return { outcome: episode.judgment?.verdict === 'SOLVED' ? 'CORRECT' : 'INCORRECT', answer: shown, f1: 0 };
+  return { outcome: evidence.score.outcome, answer: evidence.score.answer, observations, tallies: talliesOf(evidence) };
 }

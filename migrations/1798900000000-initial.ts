@@ -23,7 +23,9 @@ CREATE UNIQUE INDEX team_one_operator ON team (is_operator) WHERE is_operator;
 CREATE TABLE api_key (
   id id PRIMARY KEY,
   team_id id NOT NULL REFERENCES team,
+  name text NOT NULL,
   hash text NOT NULL UNIQUE,
+  revoked_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now()
 );
 
@@ -55,6 +57,7 @@ CREATE TABLE dataset (
   kind text NOT NULL,
   answer_type text,
   has_tools boolean NOT NULL DEFAULT false,
+  hides_labels boolean NOT NULL DEFAULT false,
   statistics json,
   origin json,
   tag_counts json NOT NULL DEFAULT '[]',
@@ -71,6 +74,7 @@ CREATE TABLE example (
   key text COLLATE "C" NOT NULL,
   content json NOT NULL,
   tag_values jsonb,
+  source_key text,
   PRIMARY KEY (dataset_id, position)
 );
 

@@ -1,4 +1,6 @@
 import type { GraphQLSchema } from 'graphql';
+import { climbHandler } from './challenges/climb.ts';
+import { challenges } from './challenges/concept.ts';
 import { datasets } from './datasets/concept.ts';
 import { evaluationJobs, evaluations } from './evaluations/concept.ts';
 import { feedback } from './feedback/concept.ts';
@@ -16,7 +18,7 @@ import { startWorker } from './platform/queue/worker.ts';
 import { contextFactory } from './teams/authenticate.ts';
 import { teams } from './teams/concept.ts';
 
-const concepts = [teams, files, datasets, models, evaluations, leaderboards, feedback];
+const concepts = [teams, files, datasets, models, evaluations, leaderboards, feedback, challenges];
 
 export const schema: GraphQLSchema = buildSchema([
   nodeResolver(Object.assign({}, ...concepts.map(({ nodes }) => nodes)) as NodeLoaders),
@@ -52,7 +54,13 @@ export async function startService(config: Config, role: ServiceRole = 'all'): P
     if (role !== 'api') {
       const gateway = new ModelGateway(platform);
       onClose(() => gateway.stop());
-      onClose(await startWorker(platform, [...evaluationJobs(platform, gateway), freezeCollectionHandler(platform)]));
+      onClose(
+        await startWorker(platform, [
+          ...evaluationJobs(platform, gateway),
+          freezeCollectionHandler(platform),
+          climbHandler,
+        ]),
+      );
     }
     return { url, platform, stop };
   } catch (error) {

@@ -18,8 +18,9 @@ export const actionErrorRate: Metric = {
 };
 
 export const averageTurns: Metric = {
-  meaning: 'Model turns in an episode, the finishing one included.',
+  meaning: 'Model turns in an episode, the finishing one included. Episodes that the endpoint rejected do not count.',
   higherIsBetter: false,
   estimand: { ...SHARE, isShare: false },
-  observe: ({ episode }) => (episode.isAgent ? [turnsOf(episode).length, 1] : null),
+  observe: ({ episode }) =>
+    !episode.isAgent ? null : episode.ending === 'rejected' ? [0, 0] : [turnsOf(episode).length, 1],
 };

@@ -4,7 +4,8 @@ export const accuracy: Metric = {
   meaning: 'The share of examples answered correctly. Unanswered, truncated and rejected ones count as wrong.',
   higherIsBetter: true,
   estimand: SHARE,
-  observe: ({ answerType, score }) => (answerType === 'OPEN' ? null : [Number(score.outcome === 'CORRECT'), 1]),
+  observe: ({ answerType, score }) =>
+    !answerType || answerType === 'OPEN' ? null : [Number(score.outcome === 'CORRECT'), 1],
 };
 
 export const exactMatch: Metric = {

@@ -1,6 +1,6 @@
 import type { EpisodeScore } from '../score-episode.ts';
-import { type Estimate, estimate } from '../statistics/estimate.ts';
 import type { Observations } from '../statistics/observations.ts';
+import { type Measurement, measure } from './measure.ts';
 import { METRIC_NAMES, type MetricName, metrics } from './registry.ts';
 
 /** Gathers the scores of a known number of examples. */
@@ -23,10 +23,10 @@ export class Totals {
   }
 
   /** Those that have data. */
-  metrics(): (Estimate & { name: MetricName })[] {
-    return [...this.observations].flatMap(([name, run]) => {
-      const found = estimate([{ runs: [run] }], metrics[name].estimand);
-      return found ? [{ name, ...found }] : [];
+  metrics(): Measurement[] {
+    return METRIC_NAMES.flatMap((name) => {
+      const [run, { needs }] = [this.observations.get(name), metrics[name]];
+      return (run && (!needs || this.tallies[needs]) && measure(name, [{ runs: [run] }])) || [];
     });
   }
 

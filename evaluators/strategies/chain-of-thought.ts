@@ -3,8 +3,10 @@ import type { Question } from '../example.ts';
 import { ANSWER_FORMS, answerSentence, openingMessages } from './prompt.ts';
 import type { Strategy } from './strategy.ts';
 
-function workedReply(shot: Question): string {
-  return shot.solution ? `${shot.solution}\n${answerSentence(shot)}` : answerSentence(shot);
+export function workedReply(shot: Question): string {
+  return (
+    shot.attempt?.correction ?? (shot.solution ? `${shot.solution}\n${answerSentence(shot)}` : answerSentence(shot))
+  );
 }
 
 /** Asks for the reasoning and then the answer. */
@@ -14,6 +16,7 @@ export const chainOfThought: Strategy = {
   temperature: 0,
   maxTokens: 1024,
   instruction: (answerType) => `Work through the question step by step. End with ${ANSWER_FORMS[answerType]}.`,
+  canShow: ({ attempt }) => attempt?.correction !== undefined || attempt?.answerIsCorrect !== false,
   async run({ asked, prompt, generate }) {
     const messages = openingMessages(prompt, asked, workedReply);
     return endWith(messages, await generate({ messages }));

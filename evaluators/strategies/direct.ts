@@ -12,6 +12,7 @@ export const direct: Strategy = {
     answerType === 'OPEN'
       ? 'Answer the request.'
       : `Answer the question without explaining. Write only ${ANSWER_FORMS[answerType]}.`,
+  canShow: ({ references, attempt }) => references.length > 0 || attempt?.answerIsCorrect !== false,
   async run({ asked, prompt, generate }) {
     const messages = openingMessages(prompt, asked, answerSentence);
     return endWith(messages, await generate({ messages }));

@@ -3,7 +3,15 @@ import type { Message } from '../conversation.ts';
 import type { AnyAnswerType, Question } from '../example.ts';
 
 /** What a model is shown of a question. */
-export type Asked = Pick<Question, 'question' | 'choices'>;
+export type Asked = Pick<Question, 'question' | 'choices'> & {
+  /** Those of the attempt that is to be judged or refined. */
+  steps?: string[];
+};
+
+/** Leaves out every label. */
+export function askedOf({ question, choices, attempt }: Question): Asked {
+  return { question, choices, steps: attempt?.steps };
+}
 
 /** A prompt with nothing left to default or to look up. */
 export interface Prompt {
@@ -18,7 +26,6 @@ export interface Prompt {
 export const DEFAULT_TEMPLATE = '{{question}}';
 
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
-const PLACEHOLDERS = ['question', 'choices'];
 
 /** How to word the answer, so that it can be read. */
 export const ANSWER_FORMS: Record<AnyAnswerType, string> = {
@@ -29,19 +36,27 @@ export const ANSWER_FORMS: Record<AnyAnswerType, string> = {
   CHOICE: '"The answer is" followed by the letter of the right option',
 };
 
-export function templateProblem(template: string): string | null {
-  const names = [...template.matchAll(PLACEHOLDER)].map((match) => match[1]!);
-  const unknown = names.find((name) => !PLACEHOLDERS.includes(name));
-  if (unknown) return `The template has {{${unknown}}}, but only {{question}} and {{choices}} are filled in.`;
-  return names.includes('question') ? null : 'The template needs {{question}}, or every prompt would be the same.';
+function placeholdersIn(template: string): string[] {
+  return [...template.matchAll(PLACEHOLDER)].map((match) => match[1]!);
+}
+
+/** A template needs the placeholders of the strategy's own, and may also place the choices. */
+export function templateProblem(template: string, standard: string): string | null {
+  const [names, needed] = [placeholdersIn(template), placeholdersIn(standard)];
+  const unknown = names.find((name) => name !== 'choices' && !needed.includes(name));
+  if (unknown)
+    return `The template has {{${unknown}}}, but only {{${[...needed, 'choices'].join('}}, {{')}}} are filled in.`;
+  const missing = needed.find((name) => !names.includes(name));
+  return missing ? `The template needs {{${missing}}}, or the model would not see it.` : null;
 }
 
 /** Options that the template gives no place follow the question. */
-export function render(template: string, { question, choices }: Asked): string {
+export function render(template: string, { question, choices, steps = [] }: Asked): string {
   const options = (choices ?? []).map((choice, index) => `${String.fromCharCode(65 + index)}. ${choice}`).join('\n');
   const follows = options && !/\{\{\s*choices\s*\}\}/.test(template);
   return template.replace(PLACEHOLDER, (_, name: string) => {
     if (name === 'choices') return options;
+    if (name === 'attempt') return steps.map((step, index) => `Step ${index + 1}: ${step}`).join('\n');
     return follows ? `${question}\n${options}` : question;
   });
 }
@@ -61,7 +76,7 @@ export function shotsFor(prompt: Prompt, { question }: Asked): Question[] {
 export function openingMessages(prompt: Prompt, asked: Asked, replyTo: (shot: Question) => string): Message[] {
   const messages: Message[] = prompt.instruction ? [{ role: 'SYSTEM', content: prompt.instruction }] : [];
   for (const shot of shotsFor(prompt, asked)) {
-    messages.push({ role: 'USER', content: render(prompt.template, shot), isShot: true });
+    messages.push({ role: 'USER', content: render(prompt.template, askedOf(shot)), isShot: true });
     messages.push({ role: 'ASSISTANT', content: replyTo(shot), isShot: true });
   }
   messages.push({ role: 'USER', content: render(prompt.template, asked) });

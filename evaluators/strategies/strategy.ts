@@ -1,5 +1,5 @@
 import type { Episode, Generate } from '../conversation.ts';
-import type { AnyAnswerType } from '../example.ts';
+import type { AnyAnswerType, Question } from '../example.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { Asked, Prompt } from './prompt.ts';
 
@@ -20,6 +20,10 @@ export interface Strategy<Options = object> {
   temperature: number;
   /** For each reply. A reasoning model gets more. */
   maxTokens: number;
+  /** The user's message, if it is more than the question. */
+  template?: string;
+  /** Whether an example can serve as a shot. By default any but a failed attempt. */
+  canShow?(this: void, shot: Question): boolean;
   label(options: Options): string;
   instruction(answerType: AnyAnswerType, options: Options): string;
   run(task: Task<Options>): Promise<Episode>;

@@ -91,7 +91,9 @@ export class AnswerTypeSurvey {
       );
     }
 
-    const exact = [...this.#misfits].find(([, misfits]) => misfits.count === 0);
+    const exact = [...this.#misfits].find(
+      ([type, misfits]) => misfits.count === 0 && (type !== 'YES_NO' || !this.#isBinary),
+    );
     if (exact?.[0] === 'NUMBER' && this.#isBinary && this.#count > 2)
       return { answerType: 'NUMBER', notices: [ONLY_BITS] };
     if (exact) return { answerType: exact[0], notices: [] };

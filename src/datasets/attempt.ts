@@ -1,6 +1,7 @@
 import { Float, Int, ObjectType } from 'type-graphql';
-import type { Attempt, AttemptError, ErrorType } from '../../evaluators/attempt.ts';
+import type { Attempt } from '../../evaluators/attempt.ts';
 import type { Message } from '../../evaluators/conversation.ts';
+import type { AttemptError, ErrorType } from '../../evaluators/labels.ts';
 import { defineEnum, NonNull, Nullable } from '../platform/graphql/decorators.ts';
 import { MessageType } from './message.ts';
 

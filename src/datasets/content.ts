@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ERROR_TYPES } from '../../evaluators/attempt.ts';
+import { ERROR_TYPES } from '../../evaluators/labels.ts';
 import { ACTION_FAULTS } from '../../evaluators/conversation.ts';
 import type { Passage, Question } from '../../evaluators/example.ts';
 

@@ -1,12 +1,13 @@
 import { Int, ObjectType } from 'type-graphql';
 import { Column, Entity } from 'typeorm';
 import type { AnyAnswerType } from '../../evaluators/example.ts';
+import type { ErrorType } from '../../evaluators/labels.ts';
 import type { Totals } from '../../evaluators/metrics/totals.ts';
 import { invalid } from '../platform/errors.ts';
 import type { Context } from '../platform/graphql/context.ts';
 import { defineEnum, NonNull, Nullable } from '../platform/graphql/decorators.ts';
 import { Node } from '../platform/graphql/node.ts';
-import { Notice } from '../platform/graphql/notice.ts';
+import type { Notice } from '../platform/graphql/notice.ts';
 import { Named, Scope } from '../teams/named.ts';
 
 export const DATASET_PREFIX = 'dataset';
@@ -49,6 +50,13 @@ export interface TrajectoryFigures {
 export interface AttemptStatistics {
   /** Null unless some attempts are an agent's. */
   trajectories: TrajectoryFigures | null;
+  /** The attempts of which it is known whether they have an error. */
+  labelled: number;
+  /** Where only some are. */
+  labelledPositions: number[] | null;
+  withoutReferences: number;
+  errorFree: number;
+  errorTypes: Partial<Record<ErrorType, number>>;
 }
 
 @Entity('dataset')
@@ -62,7 +70,6 @@ export class Dataset extends Named {
   version!: number;
 
   @Column('text')
-  @Nullable(() => String, 'SHA-256 of the examples, not of the file: equal content in another format gives the same.')
   digest!: string;
 
   @Column('text')
@@ -72,6 +79,13 @@ export class Dataset extends Named {
   @Column('text', { nullable: true })
   @Nullable(() => AnswerTypeEnum, 'How answers to its questions are scored. Null for PASSAGES.')
   answerType!: AnyAnswerType | null;
+
+  @Column('boolean')
+  @NonNull(
+    () => Boolean,
+    'Other teams see its questions and attempts but no label, and can be scored on it only through a challenge.',
+  )
+  hidesLabels!: boolean;
 
   /** What it was made from: a file's digest, other datasets, evaluations. */
   @Column('json', { nullable: true })
@@ -92,7 +106,6 @@ export class Dataset extends Named {
   exampleCount!: number;
 
   @Column('json')
-  @NonNull(() => [Notice], 'What its import found.')
   notices!: Notice[];
 }
 

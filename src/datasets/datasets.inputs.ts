@@ -126,7 +126,7 @@ export class FieldMappingInput {
   tags?: string[] | null;
 }
 
-const DecimalMark = defineEnum('DecimalMark', 'What comes before the decimals of a number.', {
+export const DecimalMark = defineEnum('DecimalMark', 'What comes before the decimals of a number.', {
   POINT: '`1,234.5`',
   COMMA: '`1.234,5`',
 });
@@ -168,6 +168,13 @@ export class PreviewDatasetInput extends ReadingInput {
 export class ImportDatasetInput extends ReadingInput {
   @NonNull(() => String, 'Its name within your team.')
   name!: string;
+
+  @NonNull(
+    () => Boolean,
+    'Other teams see the questions and attempts but no label, and can be scored on it only through a challenge.',
+    false,
+  )
+  hideLabels?: boolean;
 
   @NonNull(() => Visibility, 'Who may see this version.', 'PRIVATE')
   visibility!: Visibility;

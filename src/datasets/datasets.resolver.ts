@@ -10,15 +10,17 @@ import {
   paginate,
 } from '../platform/graphql/connection.ts';
 import type { Context, TeamContext } from '../platform/graphql/context.ts';
-import { Input, Nullable, Resolves } from '../platform/graphql/decorators.ts';
+import { Input, Nullable, Resolves, ResolvesNullable } from '../platform/graphql/decorators.ts';
+import { Notice } from '../platform/graphql/notice.ts';
 import { definePayload, type Payload, payload } from '../platform/graphql/payload.ts';
 import { NamedListArgs } from '../teams/named.ts';
 import { deleteDataset, updateDataset } from './change-dataset.ts';
 import { Dataset, DatasetKind, datasetScope, TagCount } from './dataset.ts';
 import { DeleteDatasetInput, ImportDatasetInput, PreviewDatasetInput, UpdateDatasetInput } from './datasets.inputs.ts';
-import { uncheckedExamplePage } from './example-store.ts';
+import { examplePage } from './example-store.ts';
 import { Example } from './example.ts';
 import { importDataset } from './import-dataset.ts';
+import { seesLabels } from './label-policy.ts';
 import { DatasetPreview, previewDataset } from './preview.ts';
 import { catalog } from './sources/catalog-entries.ts';
 import { CatalogEntry } from './sources/catalog-entry.ts';
@@ -82,8 +84,21 @@ export class DatasetsResolver {
   }
 
   @Resolves(() => [TagCount], "The values of its examples' tags, the most frequent first.")
-  tags(@Root() { id }: Dataset, @Ctx() context: Context): Promise<TagCount[]> {
-    return uncheckedTagCounts(context, id);
+  async tags(@Root() dataset: Dataset, @Ctx() context: Context): Promise<TagCount[]> {
+    return seesLabels(context, dataset) ? uncheckedTagCounts(context, dataset.id) : [];
+  }
+
+  @ResolvesNullable(
+    () => String,
+    'SHA-256 of the examples, not of the file: equal content in another format gives the same. Null where labels are hidden.',
+  )
+  digest(@Root() dataset: Dataset, @Ctx() context: Context): string | null {
+    return seesLabels(context, dataset) ? dataset.digest : null;
+  }
+
+  @Resolves(() => [Notice], 'What its import found. Empty where labels are hidden.')
+  notices(@Root() dataset: Dataset, @Ctx() context: Context): Notice[] {
+    return seesLabels(context, dataset) ? dataset.notices : [];
   }
 
   @Resolves(() => String, 'The path from which a GET, with the same key, streams its examples.')
@@ -93,12 +108,12 @@ export class DatasetsResolver {
 
   @Resolves(() => ExampleConnection, 'Its examples, in order.')
   examples(
-    @Root() { id }: Dataset,
+    @Root() dataset: Dataset,
     @Args(() => PageArgs) page: PageArgs,
     @Ctx() context: Context,
   ): Promise<Connection<Example>> {
     return paginate<Example, number>(page, byPosition, (after, count) =>
-      uncheckedExamplePage(context, [id, after ?? -1, count]),
+      examplePage(context, dataset, after ?? -1, count),
     );
   }
 

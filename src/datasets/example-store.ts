@@ -6,15 +6,25 @@ import { childLoader, childrenSql, pageLoader } from '../platform/graphql/loader
 import { parseChildId } from '../platform/ids.ts';
 import { isStorable } from '../platform/text.ts';
 import type { Content } from './content.ts';
-import { datasetScope } from './dataset.ts';
+import { type Dataset, datasetScope } from './dataset.ts';
 import { Example } from './example.ts';
+import { shownExample } from './label-policy.ts';
 
-const SELECT = 'SELECT dataset_id AS "datasetId", position, key, content, tag_values AS "tagValues" FROM example';
+const SELECT =
+  'SELECT dataset_id AS "datasetId", position, key, content, tag_values AS "tagValues", source_key AS "sourceKey" FROM example';
 
-export const uncheckedExamplePage = pageLoader(
-  Example,
-  `${SELECT} WHERE dataset_id = page.parent_id AND position > page.after`,
-);
+const loadPage = pageLoader(Example, `${SELECT} WHERE dataset_id = page.parent_id AND position > page.after`);
+
+export async function examplePage(
+  context: Context,
+  dataset: Dataset,
+  after: number,
+  count: number,
+): Promise<Example[]> {
+  return (await loadPage(context, [dataset.id, after, count])).map((example) =>
+    shownExample(context, dataset, example),
+  );
+}
 
 export function allExamples<Held extends Content = Question>(
   database: Queryable,
@@ -55,7 +65,9 @@ const loadExample = childLoader<Example>(
 
 /** An example is seen by whoever sees its dataset. */
 export async function linkedExample(context: Context, datasetId: string, position: number): Promise<Example | null> {
-  return (await datasetScope.linked(context, datasetId)) && loadExample(context, [datasetId, position]);
+  const dataset = await datasetScope.linked(context, datasetId);
+  const example = dataset && (await loadExample(context, [datasetId, position]));
+  return example && shownExample(context, dataset, example);
 }
 
 export async function exampleById(context: Context, id: string): Promise<Example | null> {

@@ -32,7 +32,10 @@ class PassageType {
 @ObjectType()
 export abstract class ExampleContent<Held extends Content = Question> {
   @Column('text')
-  @NonNull(() => String, "The file's own id for the row where ids are unique, else its position from 0.")
+  @NonNull(
+    () => String,
+    "The file's own id for the row where ids are unique, else its position from 0. With hidden labels, opaque and in a secret order.",
+  )
   key!: string;
 
   /** `json`, not `jsonb`, because that keeps any string, NULs too. */
@@ -41,6 +44,8 @@ export abstract class ExampleContent<Held extends Content = Question> {
 
   @Column('jsonb', { nullable: true })
   tagValues!: Record<string, string> | null;
+
+  isRedacted?: true;
 
   private get asked(): Question | undefined {
     const content: Content = this.content;
@@ -57,9 +62,9 @@ export abstract class ExampleContent<Held extends Content = Question> {
     return this.asked?.choices;
   }
 
-  @Nullable(() => [String], 'The accepted answers.')
+  @Nullable(() => [String], 'The accepted answers. Null where they are hidden from the caller.')
   references(): string[] | undefined {
-    return this.asked?.references;
+    return this.isRedacted ? undefined : this.asked?.references;
   }
 
   @Nullable(() => String, 'The working that leads to the answer, which a shot shows.')
@@ -97,6 +102,10 @@ export class Example<Held extends Content = Question> extends ExampleContent<Hel
   /** From 0, without gaps. */
   @PrimaryColumn('integer')
   position!: number;
+
+  @Column('text', { nullable: true })
+  @Nullable(() => String, 'With hidden labels, the key that it was imported with. Only its own team sees this.')
+  sourceKey!: string | null;
 
   get id(): string {
     return childId(EXAMPLE_PREFIX, this.datasetId, this.position);

@@ -8,6 +8,7 @@ import { type Content, isPassage } from './content.ts';
 import { type Dataset, datasetScope } from './dataset.ts';
 import { allExamples } from './example-store.ts';
 import type { Example } from './example.ts';
+import { shownExample } from './label-policy.ts';
 import { passageColumns } from './layouts/passages.ts';
 import { exportColumns, extraExportColumns, toExportRow } from './shapes/export.ts';
 
@@ -42,7 +43,7 @@ export const datasetExportRoute: Routes = (server) => {
       throw new UserError('INVALID', 'Only a dataset of ATTEMPTS has the chat format.');
     async function* batches(): AsyncGenerator<Row[]> {
       for await (const examples of allExamples<Content>(context.database, params.id))
-        yield examples.map(isChat ? toChatRow : toRow);
+        yield examples.map((example) => shownExample(context, dataset!, example)).map(isChat ? toChatRow : toRow);
     }
     const chatColumns: Column[] = [
       { name: 'messages', type: 'json' },

@@ -1,10 +1,12 @@
 import { type EntityManager, IsNull } from 'typeorm';
 import { bulkTransaction } from '../platform/database/bulk.ts';
 import { lock } from '../platform/database/database.ts';
+import { invalid } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { newId } from '../platform/ids.ts';
 import { requireName } from '../platform/text.ts';
 import { announceChange } from '../teams/named.ts';
+import { conceal, opaqueKeyMaker } from './conceal.ts';
 import { Dataset, DATASET_PREFIX } from './dataset.ts';
 import type { ImportDatasetInput } from './datasets.inputs.ts';
 import { openSource } from './sources/open-source.ts';
@@ -15,25 +17,47 @@ export function lockDatasetNames(transaction: EntityManager, teamId: string): Pr
   return lock(transaction, `dataset names of ${teamId}`);
 }
 
+export function requireSameKind(newest: Dataset | null, kind: Dataset['kind']): void {
+  if (newest && newest.kind !== kind)
+    throw invalid(
+      'name',
+      `${newest.name} holds ${newest.kind}, so ${kind} cannot be its next version. Choose another name.`,
+    );
+}
+
 /** Stores all of the examples as the next version of the name, or none. If the newest version equals them, returns that. */
 export async function createDataset(
   context: TeamContext,
-  input: Pick<ImportDatasetInput, 'name' | 'visibility' | 'answerType'>,
+  input: Pick<ImportDatasetInput, 'name' | 'visibility' | 'answerType' | 'hideLabels'>,
   open: () => Promise<ExampleSource>,
 ): Promise<Dataset> {
   const { teamId } = context.caller;
-  const { visibility } = input;
+  const { visibility, hideLabels: hidesLabels = false } = input;
   const id = newId(DATASET_PREFIX);
   const name = requireName(input.name);
   const source = await open();
+  if (source.hasHiddenLabels && visibility === 'PUBLIC' && !hidesLabels)
+    throw invalid('hideLabels', 'This would publish hidden labels. Give hideLabels, or keep it PRIVATE.');
   return bulkTransaction(context.database, async (transaction) => {
     const datasets = transaction.getRepository(Dataset);
     await transaction.query('SAVEPOINT empty');
-    const contents = await storeExamples(transaction, id, source, input.answerType ?? null);
+    const contents = await storeExamples(
+      transaction,
+      id,
+      source,
+      input.answerType ?? null,
+      hidesLabels ? opaqueKeyMaker(context) : null,
+    );
+    if (hidesLabels) await conceal(transaction, id, contents);
 
     await lockDatasetNames(transaction, teamId);
     const newest = await datasets.findOne({ where: { teamId, name, deletedAt: IsNull() }, order: { version: 'DESC' } });
-    if (newest?.digest === contents.digest && newest.answerType === contents.answerType) {
+    requireSameKind(newest, contents.kind);
+    if (
+      newest?.digest === contents.digest &&
+      newest.answerType === contents.answerType &&
+      (newest.hidesLabels || !hidesLabels)
+    ) {
       await transaction.query('ROLLBACK TO empty');
       // PRIVATE is also what a repeat that says nothing asks for, and that must not withdraw a dataset.
       if (visibility === 'PUBLIC') await datasets.update(newest.id, { visibility });
@@ -42,7 +66,7 @@ export async function createDataset(
     }
     // Deleted versions count, so that a script that names one fails, and does not get other examples.
     const version = 1 + ((await datasets.maximum('version', { teamId, name })) ?? 0);
-    await datasets.insert({ id, teamId, name, visibility, version, ...contents });
+    await datasets.insert({ id, teamId, name, visibility, version, hidesLabels, ...contents });
     return datasets.findOneByOrFail({ id });
   });
 }

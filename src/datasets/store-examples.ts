@@ -7,7 +7,7 @@ import type { Notice } from '../platform/graphql/notice.ts';
 import { AnswerTypeSurvey } from './answer-type-survey.ts';
 import { describeAttempts } from './attempt-statistics.ts';
 import { checkDraft } from './check-draft.ts';
-import { canonical } from './content.ts';
+import { canonical, type Content } from './content.ts';
 import type { Dataset } from './dataset.ts';
 import type { ExampleDraft } from './example-draft.ts';
 import { Problems } from './problems.ts';
@@ -40,6 +40,8 @@ export async function storeExamples(
   datasetId: string,
   source: ExampleSource,
   givenType: AnyAnswerType | null,
+  /** With hidden labels, what to keep in `source_key` until `conceal` swaps it in. */
+  opaqueKeyOf: ((content: Content) => string) | null,
 ): Promise<Contents> {
   const survey = new AnswerTypeSurvey(givenType, source.answerType);
   const problems = new Problems();
@@ -52,25 +54,31 @@ export async function storeExamples(
 
   async function* rows(): AsyncGenerator<CopyRow[]> {
     for await (const drafts of source.batches) {
-      const batch: [string, number, string, string, string | null][] = [];
+      const batch: [string, number, string, string, string | null, string | null][] = [];
       for (const draft of drafts.map((each) => checkDraft(each, survey.isOpen))) {
         if ('problem' in draft) problems.add(draft);
         if (problems.count > 0 || 'problem' in draft) continue;
         survey.add(draft);
         hasOwnKeys ||= draft.key !== null;
-        batch.push([datasetId, count, draft.key ?? String(count), ...serialize(draft)]);
+        batch.push([
+          datasetId,
+          count,
+          draft.key ?? String(count),
+          ...serialize(draft),
+          opaqueKeyOf?.(draft.content) ?? null,
+        ]);
         count++;
       }
       if (count > MAX_EXAMPLES)
         throw new UserError('TOO_LARGE', `A dataset may have ${MAX_EXAMPLES} examples. Split it.`);
       hasTags ||= batch.some((row) => row[4] !== null);
-      contentHash.update(batch.map((row) => `${row[3]}${row[4]}\n`).join(''));
+      contentHash.update(batch.map((row) => `${withoutTurns(row[3])}${row[4]}\n`).join(''));
       ownKeyHash.update(batch.map((row) => `${row[2]}\0`).join(''));
       positionHash.update(batch.map((row) => `${row[1]}\0`).join(''));
       yield batch;
     }
   }
-  await copyInto(transaction, 'example (dataset_id, position, key, content, tag_values)', rows());
+  await copyInto(transaction, 'example (dataset_id, position, key, content, tag_values, source_key)', rows());
 
   if (problems.count > 0) {
     throw new UserError('BAD_ROWS', `Nothing was imported. Mend these and try again: ${problems.toString()}.`, [
@@ -102,6 +110,13 @@ export async function storeExamples(
       ...(keyNotice ? [keyNotice] : []),
     ],
   };
+}
+
+/** How an agent's turns were read depends on our parser, not on the file, so it is no part of the digest. */
+function withoutTurns(json: string): string {
+  return json.includes('"turn":{')
+    ? JSON.stringify(JSON.parse(json), (name, value: unknown) => (name === 'turn' ? undefined : value))
+    : json;
 }
 
 function combine(contents: Hash, keys: Hash): string {

@@ -10,6 +10,7 @@ import { resultsExportRoute } from './export.route.ts';
 import { chunkHandler } from './jobs/chunk.job.ts';
 import { finishHandler } from './jobs/finish.job.ts';
 import { prepareHandler } from './jobs/prepare.job.ts';
+import { EvaluationJudgmentResolver, ResultJudgmentResolver } from './judgment.resolver.ts';
 import { PredictionsResolver } from './predictions/predictions.resolver.ts';
 import {
   EvaluationRescoringResolver,
@@ -28,6 +29,8 @@ export const evaluations: Concept = {
     EvaluationResultsResolver,
     ResultsResolver,
     PredictionsResolver,
+    EvaluationJudgmentResolver,
+    ResultJudgmentResolver,
     EvaluationRescoringResolver,
     RescoringResolver,
     ResultChangeResolver,

@@ -12,8 +12,9 @@ function wrongStatus(message: string): UserError {
   return new UserError('WRONG_STATUS', message, ['input', 'id']);
 }
 
-export async function cancelEvaluation(context: TeamContext, evaluationId: string): Promise<Evaluation> {
-  const { id } = await requireOwnEvaluation(context, 'id', evaluationId);
+// These two check no rights.
+
+export function cancelById(context: TeamContext, id: string): Promise<Evaluation> {
   context.loaders.clear();
   return context.database.transaction(async (transaction) => {
     const evaluation = await lockEvaluation(transaction, id);
@@ -22,8 +23,11 @@ export async function cancelEvaluation(context: TeamContext, evaluationId: strin
   });
 }
 
-export async function resumeEvaluation(context: TeamContext, evaluationId: string): Promise<Evaluation> {
-  const { id, modelId } = await requireOwnEvaluation(context, 'id', evaluationId);
+export async function resumeById(
+  context: TeamContext,
+  { id, modelId }: Evaluation,
+  { onlyIfPaused = false } = {},
+): Promise<Evaluation> {
   const model = await modelScope.visible(context, modelId);
   context.loaders.clear();
   return context.database.transaction(async (transaction) => {
@@ -31,6 +35,8 @@ export async function resumeEvaluation(context: TeamContext, evaluationId: strin
     if (evaluation.status === 'QUEUED' || evaluation.status === 'RUNNING') return evaluation;
     if (evaluation.status === 'SUCCEEDED')
       throw wrongStatus('The evaluation has succeeded, so there is nothing to resume.');
+    if (onlyIfPaused && evaluation.status !== 'PAUSED')
+      throw wrongStatus(`It has been ${evaluation.status.toLowerCase()} for good. Submit again.`);
     if (!model) throw wrongStatus('Its model was deleted. Register it again and start a new evaluation.');
     if (
       model.source.kind === 'ENDPOINT' &&
@@ -42,4 +48,12 @@ export async function resumeEvaluation(context: TeamContext, evaluationId: strin
     await enqueuePreparation(transaction, id);
     return evaluation;
   });
+}
+
+export async function cancelEvaluation(context: TeamContext, id: string): Promise<Evaluation> {
+  return cancelById(context, (await requireOwnEvaluation(context, 'id', id)).id);
+}
+
+export async function resumeEvaluation(context: TeamContext, id: string): Promise<Evaluation> {
+  return resumeById(context, await requireOwnEvaluation(context, 'id', id));
 }

@@ -7,7 +7,7 @@ import { bulkTransaction } from '../platform/database/bulk.ts';
 import { isUniqueViolation } from '../platform/database/database.ts';
 import { notify } from '../platform/database/notifications.ts';
 import { digestOfOptions } from '../platform/digest.ts';
-import { UserError } from '../platform/errors.ts';
+import { invalid, UserError } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { newId } from '../platform/ids.ts';
 import { requireText } from '../platform/text.ts';
@@ -27,8 +27,25 @@ export interface Plan extends Pick<Evaluation, 'settings' | 'prompt' | 'seed'> {
   begin(transaction: EntityManager, evaluationId: string): Promise<void>;
 }
 
-export function allPositions({ exampleCount }: Dataset): Int32Array {
-  return new Int32Array(exampleCount).map((_, position) => position);
+/** Every example, or for error detection those whose attempt is labelled. */
+export function scorablePositions(
+  { name, answerType, exampleCount, statistics }: Dataset,
+  isDetection: boolean,
+): Int32Array {
+  if (isDetection && !statistics?.labelled) {
+    throw invalid(
+      'datasetId',
+      `${name} has no attempts with error labels, and a wrong answer is not one. Give feedback and collect them, or choose a strategy that answers.`,
+    );
+  }
+  if (!isDetection && answerType !== 'OPEN' && statistics?.withoutReferences) {
+    throw invalid(
+      'datasetId',
+      `Some examples of ${name} have no reference, so no answer to them could be right. Leave them out.`,
+    );
+  }
+  const some = isDetection && statistics?.labelledPositions;
+  return some ? Int32Array.from(some) : new Int32Array(exampleCount).map((_, position) => position);
 }
 
 function selectionDigest(positions: Int32Array): string {

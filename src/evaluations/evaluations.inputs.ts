@@ -35,6 +35,45 @@ export class ReactInput {
   nativeToolCalls!: boolean;
 }
 
+@InputType({ description: 'Several chains of thought, whose answers vote.' })
+export class SelfConsistencyInput {
+  @Nullable(() => PromptInput, 'As for chain of thought.')
+  prompt?: PromptInput | null;
+
+  @NonNull(() => Int, 'How many to sample.', 5)
+  samples!: number;
+
+  @NonNull(() => Float, 'The vote of a sample that the model judges flawed. At 1 nothing is judged.', 1)
+  flawedWeight!: number;
+}
+
+@InputType({ description: 'The model names the error in an attempt and corrects it.' })
+export class RefinementInput {
+  @Nullable(() => PromptInput, 'For the refining turns; its template needs `{{attempt}}`. Shots also serve the draft.')
+  prompt?: PromptInput | null;
+
+  @NonNull(() => Int, 'It stops earlier once it finds no error.', 1)
+  maxRounds!: number;
+
+  @Nullable(
+    () => ID,
+    "One of your models to write the first attempt. By default the dataset's attempt, or else the model's own.",
+  )
+  draftModelId?: string | null;
+}
+
+@InputType({ description: 'The model says whether an attempt has an error.' })
+export class ErrorDetectionInput {
+  @Nullable(() => PromptInput, 'Its template needs `{{attempt}}`. Shots are labelled attempts.')
+  prompt?: PromptInput | null;
+
+  @NonNull(() => Boolean, 'Also ask for the types of error.', false)
+  errorTypes!: boolean;
+
+  @NonNull(() => Boolean, 'Also ask for the first wrong step.', false)
+  firstWrongStep!: boolean;
+}
+
 @OneOfInput('How the model is led through each example.')
 export class StrategyInput {
   @Nullable(() => PromptInput, 'Ask for the answer alone.')
@@ -45,11 +84,20 @@ export class StrategyInput {
 
   @Nullable(() => ReactInput, 'Let the model use tools.')
   react?: ReactInput;
+
+  @Nullable(() => SelfConsistencyInput, 'Sample several answers and vote.')
+  selfConsistency?: SelfConsistencyInput;
+
+  @Nullable(() => RefinementInput, 'Correct a first attempt.')
+  refinement?: RefinementInput;
+
+  @Nullable(() => ErrorDetectionInput, 'Judge the attempts of a dataset of ATTEMPTS.')
+  errorDetection?: ErrorDetectionInput;
 }
 
 @InputType({ description: 'How replies are sampled.' })
 export class SamplingInput {
-  @Nullable(() => Float, 'From 0, the default, to 2.')
+  @Nullable(() => Float, 'From 0 to 2. By default 0, or 0.7 for self-consistency.')
   temperature?: number | null;
 
   @Nullable(() => Float, 'Above 0 and up to 1, the default.')
@@ -67,7 +115,7 @@ export class StartEvaluationInput {
   @NonNull(() => ID, 'One of your models.')
   modelId!: string;
 
-  @Nullable(() => StrategyInput, 'By default chain of thought.')
+  @Nullable(() => StrategyInput, 'By default error detection for ATTEMPTS, and chain of thought for QUESTIONS.')
   strategy?: StrategyInput | null;
 
   @Nullable(() => SamplingInput, "By default the strategy's own.")
@@ -81,6 +129,13 @@ export class StartEvaluationInput {
 
   @Nullable(() => Int, 'Seeds that sample in place of `seed`, so that several seeds can cover the same examples.')
   limitSeed?: number | null;
+
+  @NonNull(
+    () => Boolean,
+    'Afterwards the model says whether each of its own answers is right. This adds the SELF_JUDGMENT metrics.',
+    false,
+  )
+  judgeOwnAnswers?: boolean;
 
   @Nullable(() => ID, 'For OPEN answers, one of your models to judge them.')
   judgeModelId?: string | null;

@@ -1,5 +1,4 @@
 import { outputOf } from '../../evaluators/conversation.ts';
-import { METRIC_NAMES } from '../../evaluators/metrics/registry.ts';
 import { toOpenAiMessage } from '../../evaluators/openai-format.ts';
 import { datasetScope } from '../datasets/dataset.ts';
 import { type ExportRequest, sendExport } from '../files/export.ts';
@@ -35,7 +34,7 @@ async function* rowsOf(context: Context, evaluation: Evaluation): AsyncGenerator
       truncated: episode.ending === 'truncated',
       answer,
       outcome,
-      ...Object.fromEntries(METRIC_NAMES.map((name) => [name.toLowerCase(), scoreOf(observations[name])])),
+      ...Object.fromEntries(evaluation.metrics.map(({ name }) => [name.toLowerCase(), scoreOf(observations, name)])),
       messages: transcript(episode.messages).map((message) => ({
         ...toOpenAiMessage(message),
         reasoning: message.reasoning,

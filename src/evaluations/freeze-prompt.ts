@@ -1,6 +1,8 @@
 import { bareQuestion } from '../../evaluators/bare-question.ts';
+import type { Question } from '../../evaluators/example.ts';
 import { sampleIndexes } from '../../evaluators/statistics/random.ts';
 import { DEFAULT_TEMPLATE, type Prompt, templateProblem } from '../../evaluators/strategies/prompt.ts';
+import type { Strategy } from '../../evaluators/strategies/strategy.ts';
 import { type Dataset, requireQuestions } from '../datasets/dataset.ts';
 import { examplesAt, examplesByKey } from '../datasets/example-store.ts';
 import type { Example } from '../datasets/example.ts';
@@ -24,16 +26,18 @@ export interface PromptRequest {
   /** The path of the input, for messages. */
   field: string;
   input: PromptInput;
+  strategy: Strategy;
   defaultInstruction: string;
   dataset: Dataset;
   seed: number;
 }
 
 export async function freezePrompt(context: TeamContext, request: PromptRequest): Promise<FrozenPrompt> {
-  const { field, input, defaultInstruction, dataset } = request;
+  const { field, input, strategy, defaultInstruction, dataset } = request;
+  const defaultTemplate = strategy.template ?? DEFAULT_TEMPLATE;
   const instruction = requireText(`${field}.instruction`, input.instruction ?? defaultInstruction, MAX_PROMPT_LENGTH);
-  const template = requireText(`${field}.template`, input.template ?? DEFAULT_TEMPLATE, MAX_PROMPT_LENGTH);
-  const problem = templateProblem(template);
+  const template = requireText(`${field}.template`, input.template ?? defaultTemplate, MAX_PROMPT_LENGTH);
+  const problem = templateProblem(template, defaultTemplate);
   if (problem) throw invalid(`${field}.template`, problem);
 
   const shotKeys = input.shotKeys?.length ? input.shotKeys : null;
@@ -45,14 +49,25 @@ export async function freezePrompt(context: TeamContext, request: PromptRequest)
     throw invalid(`${field}.shots`, 'shotsDatasetId is given, but no shots are asked for. Give shots or shotKeys.');
   }
   const source = await requireQuestions(context, `${field}.shotsDatasetId`, input.shotsDatasetId ?? dataset.id);
+  if (shotCount > 0 && source.hidesLabels)
+    throw invalid(
+      `${field}.shots`,
+      `Shots never come from hidden labels, as those of ${source.name} are. Give another shotsDatasetId.`,
+    );
   const shots = shotKeys
     ? await namedShots(context, field, source, shotKeys)
     : await drawnShots(context, request, source, shotCount);
+  const unfit = shots.find(({ content }) => !canShow(strategy, content));
+  if (unfit)
+    throw invalid(
+      `${field}.shotKeys`,
+      `The example ${quote(unfit.key)} is no worked example for this strategy: it is a failed attempt, or lacks labels.`,
+    );
   const isOwn = source.id === dataset.id;
   return {
     settings: {
       instruction: instruction === defaultInstruction ? null : instruction,
-      template: template === DEFAULT_TEMPLATE ? null : template,
+      template: template === defaultTemplate ? null : template,
       shots: shotCount,
       shotsDatasetId: isOwn ? null : source.id,
       shotKeys,
@@ -60,6 +75,10 @@ export async function freezePrompt(context: TeamContext, request: PromptRequest)
     prompt: { instruction, template, shotCount, shots: shots.map(({ content }) => content) },
     shotPositions: isOwn && shotKeys ? shots.map(({ position }) => position) : [],
   };
+}
+
+function canShow(strategy: Strategy, shot: Question): boolean {
+  return strategy.canShow?.(shot) ?? shot.attempt?.answerIsCorrect !== false;
 }
 
 async function namedShots(
@@ -87,9 +106,8 @@ async function drawnShots(
   if (count === 0) return [];
   // The complement of the seed, so that the shots are not the first examples of a `limit`.
   const positions = sampleIndexes(source.exampleCount, 100 + 10 * count, ~request.seed);
-  // A failed attempt is no worked example.
-  const drawn = (await examplesAt(database, source.id, positions)).filter(
-    ({ content: { attempt } }) => attempt?.answerIsCorrect !== false,
+  const drawn = (await examplesAt(database, source.id, positions)).filter(({ content }) =>
+    canShow(request.strategy, content),
   );
   const distinct = [...new Map(drawn.map((example) => [bareQuestion(example.content.question), example])).values()];
   const available = distinct.length - Number(source.id === request.dataset.id);

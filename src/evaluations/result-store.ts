@@ -79,7 +79,7 @@ export const uncheckedResult = childLoader<Result>(
     selectAs(database, Result, childrenSql(`SELECT ${COLUMNS} FROM result WHERE evaluation_id = parent_id`), keys),
 );
 
-export const uncheckedEpisode = childLoader<{ evaluationId: string; position: number; episode: Episode }>(
+const loadEpisode = childLoader<{ evaluationId: string; position: number; episode: Episode }>(
   ({ evaluationId }) => evaluationId,
   (database, keys) =>
     database.query(
@@ -89,6 +89,11 @@ export const uncheckedEpisode = childLoader<{ evaluationId: string; position: nu
       keys,
     ),
 );
+
+/** For a result that the caller sees. */
+export async function episodeOf(context: Context, { evaluationId, position }: Result): Promise<Episode> {
+  return (await loadEpisode(context, [evaluationId, position]))!.episode;
+}
 
 /** A result is seen by whoever sees its evaluation. */
 export async function resultById(context: Context, id: string): Promise<Result | null> {

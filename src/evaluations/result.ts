@@ -1,8 +1,7 @@
 import { Arg, Float, ObjectType } from 'type-graphql';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Outcome } from '../../evaluators/answers/score-reply.ts';
-import type { Observation } from '../../evaluators/metrics/metric.ts';
-import type { MetricName } from '../../evaluators/metrics/registry.ts';
+import { type MetricName, metrics } from '../../evaluators/metrics/registry.ts';
 import type { EpisodeScore } from '../../evaluators/score-episode.ts';
 import { Nullable } from '../platform/graphql/decorators.ts';
 import { Node } from '../platform/graphql/node.ts';
@@ -42,10 +41,12 @@ export class Result {
 
   @Nullable(() => Float, "This example's own score. Null where the metric does not apply to it.")
   score(@Arg('metric', () => MetricNameEnum, { description: 'Which score.' }) metric: MetricName): number | null {
-    return scoreOf(this.observations[metric]);
+    return scoreOf(this.observations, metric);
   }
 }
 
-export function scoreOf([numerator, denominator]: Observation = [0, 0]): number | null {
-  return denominator > 0 ? numerator / denominator : null;
+/** Null also for a metric that gives no example a score of its own. */
+export function scoreOf(observations: EpisodeScore['observations'], metric: MetricName): number | null {
+  const [numerator, denominator] = observations[metric] ?? [0, 0];
+  return denominator > 0 && !metrics[metric].linearize ? numerator / denominator : null;
 }

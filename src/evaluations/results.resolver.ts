@@ -1,6 +1,6 @@
 import { Arg, Args, ArgsType, Ctx, Resolver, Root } from 'type-graphql';
 import type { Outcome } from '../../evaluators/answers/score-reply.ts';
-import type { Episode, Message } from '../../evaluators/conversation.ts';
+import type { Message } from '../../evaluators/conversation.ts';
 import { agentSteps } from '../../evaluators/strategies/react/steps.ts';
 import { linkedExample } from '../datasets/example-store.ts';
 import { Example } from '../datasets/example.ts';
@@ -13,7 +13,7 @@ import { AgentStep, PassJudgment, toAgentStep } from './agent.ts';
 import { uncheckedEvaluation } from './evaluation-scope.ts';
 import { Evaluation } from './evaluation.ts';
 import { OutcomeEnum } from './metric.ts';
-import { uncheckedEpisode, uncheckedResultPage } from './result-store.ts';
+import { episodeOf, uncheckedResultPage } from './result-store.ts';
 import { Result } from './result.ts';
 import { Slice, slicesOf } from './slices.ts';
 import { readerOf } from './transcript.ts';
@@ -61,10 +61,6 @@ export class EvaluationResultsResolver {
 
 async function evaluationOf(context: Context, { evaluationId }: Result): Promise<Evaluation> {
   return (await uncheckedEvaluation(context, evaluationId))!;
-}
-
-async function episodeOf(context: Context, { evaluationId, position }: Result): Promise<Episode> {
-  return (await uncheckedEpisode(context, [evaluationId, position]))!.episode;
 }
 
 @Resolver(() => Result)

@@ -23,6 +23,7 @@ export interface Settings {
   options: object;
   prompt: PromptSettings;
   sampling: Sampling;
+  judgeOwnAnswers?: boolean;
   tools?: ToolSettings[];
   /** The ids of the other models that take part. */
   assistants?: Partial<Record<Assistant, string>>;
@@ -32,13 +33,15 @@ export interface Settings {
 export interface EvaluationPin extends Pin {
   assistants?: Partial<Record<Assistant, Pin>>;
   tools?: ToolsPin;
+  judgeVersion?: number;
 }
 
-export function labelOf({ strategy: name, options, prompt, sampling, tools = [] }: Settings): string {
+export function labelOf({ strategy: name, options, prompt, sampling, judgeOwnAnswers, tools = [] }: Settings): string {
   const strategy = strategies[name];
   const parts = [
     strategy.label(options),
     ...tools.map(toolLabel),
+    judgeOwnAnswers && 'self-judged',
     prompt.shots > 0 && `${prompt.shots}-shot`,
     (prompt.instruction !== null || prompt.template !== null) && 'own prompt',
     sampling.temperature !== strategy.temperature && `temperature ${sampling.temperature}`,
@@ -46,4 +49,9 @@ export function labelOf({ strategy: name, options, prompt, sampling, tools = [] 
     sampling.maxTokens !== strategy.maxTokens && `${sampling.maxTokens} tokens`,
   ];
   return parts.filter(Boolean).join(', ');
+}
+
+/** Equal for evaluations whose OPEN answers were judged alike. */
+export function judgeOf(pin: EvaluationPin | null | undefined): string {
+  return `${pin?.assistants?.judge?.identity} ${pin?.judgeVersion}`;
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { ObjectType } from 'type-graphql';
+import { measure } from '../../evaluators/metrics/measure.ts';
 import { select } from '../../evaluators/statistics/observations.ts';
 import { datasetScope } from '../datasets/dataset.ts';
 import { positionsByTag } from '../datasets/tags.ts';
@@ -8,7 +9,6 @@ import type { Context } from '../platform/graphql/context.ts';
 import { NonNull } from '../platform/graphql/decorators.ts';
 import type { Evaluation } from './evaluation.ts';
 import { Metric, OutcomeCount } from './metric.ts';
-import { measure } from './summarize.ts';
 import { outcomesAt, slotsOf, uncheckedVector } from './vectors.ts';
 
 @ObjectType({ description: "An evaluation's metrics on the examples with one value of a tag." })

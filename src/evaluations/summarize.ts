@@ -1,20 +1,11 @@
 import type { EntityManager } from 'typeorm';
 import type { Outcome } from '../../evaluators/answers/score-reply.ts';
-import { type MetricName, metrics } from '../../evaluators/metrics/registry.ts';
 import { Totals } from '../../evaluators/metrics/totals.ts';
-import { estimate } from '../../evaluators/statistics/estimate.ts';
-import type { Sample } from '../../evaluators/statistics/observations.ts';
 import type { Evaluation } from './evaluation.ts';
-import { countOutcomes, type Metric } from './metric.ts';
+import { countOutcomes } from './metric.ts';
 import { noticesFor } from './notices.ts';
 import { allResults } from './result-store.ts';
 import { OUTCOMES, storeVectors } from './vectors.ts';
-
-/** Null where there is no data. */
-export function measure(name: MetricName, samples: Sample[]): Metric | null {
-  const found = estimate(samples, metrics[name].estimand);
-  return found && { name, ...found };
-}
 
 /** Reads all results once, stores their vectors, and returns what to keep on the evaluation. */
 export async function summarizeResults(
@@ -36,10 +27,16 @@ export async function summarizeResults(
   }
   if (totals.count !== total) throw new Error(`${id} has ${totals.count} results for ${total} examples`);
 
-  await storeVectors(transaction, id, { positions, outcomes: endings }, totals.observations);
+  const metrics = totals.metrics();
+  await storeVectors(
+    transaction,
+    id,
+    { positions, outcomes: endings },
+    new Map(metrics.map(({ name }) => [name, totals.observations.get(name)!])),
+  );
   const outcomes = countOutcomes([...counts].map(([outcome, count]) => ({ outcome, count })));
   return {
-    metrics: totals.metrics(),
+    metrics,
     tallies: totals.tallies,
     outcomes,
     notices: await noticesFor(transaction, evaluation, outcomes),

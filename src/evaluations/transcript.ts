@@ -21,11 +21,16 @@ export async function readerOf(context: Context, { teamId, settings }: Evaluatio
   const seesShots = seesObservations && (await sees(shotsDatasetId ? [shotsDatasetId] : []));
   return {
     seesObservations,
-    transcript: (messages) =>
-      messages
-        .filter(({ isShot }) => seesShots || !isShot)
-        .map((message, index, shown) =>
-          !seesObservations && shown[index - 1]?.turn ? { ...message, content: WITHHELD } : withReasoningApart(message),
-        ),
+    transcript(messages) {
+      const shown = messages.filter(({ isShot }) => seesShots || !isShot).map(withReasoningApart);
+      const firstTurn = seesObservations ? -1 : shown.findIndex(({ turn }) => turn);
+      return firstTurn < 0 ? shown : shown.map((message, index) => (index > firstTurn ? withheld(message) : message));
+    },
   };
+}
+
+/** What a model writes after it has read a passage may quote it. The shape of the episode stays. */
+function withheld({ role, turn }: Message): Message {
+  const action = turn?.action ? { name: turn.action.name, argument: WITHHELD } : null;
+  return { role, content: WITHHELD, turn: turn && { thought: WITHHELD, action, fault: turn.fault } };
 }

@@ -4,6 +4,7 @@ import type { EntityManager } from 'typeorm';
 import type { Outcome } from '../../evaluators/answers/score-reply.ts';
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
 import type { Observations } from '../../evaluators/statistics/observations.ts';
+import type { Queryable } from '../platform/database/database.ts';
 import { loader } from '../platform/graphql/loader.ts';
 import { indexInSorted } from '../platform/sorted.ts';
 import { countOutcomes, type OutcomeCount } from './metric.ts';
@@ -63,17 +64,19 @@ export async function storeVectors(
   }
 }
 
-/** For an evaluation that the caller is known to see. Null until it has succeeded, and for a metric that it lacks. */
-export const uncheckedVector = loader<[evaluationId: string, metric: MetricName], Vector | null>(
-  async ({ database }, keys) => {
-    const rows = await database.query<{ data: Buffer | null }[]>(
-      `SELECT data FROM unnest($1::text[], $2::text[]) WITH ORDINALITY wanted (evaluation_id, metric, rank)
+type VectorKey = [evaluationId: string, metric: MetricName];
+
+/** Null for an evaluation that has not succeeded, and for a metric that it lacks. */
+export async function readVectors(database: Queryable, keys: readonly VectorKey[]): Promise<(Vector | null)[]> {
+  const rows = await database.query<{ data: Buffer | null }[]>(
+    `SELECT data FROM unnest($1::text[], $2::text[]) WITH ORDINALITY wanted (evaluation_id, metric, rank)
      LEFT JOIN evaluation_vector USING (evaluation_id, metric) ORDER BY rank`,
-      [keys.map((key) => key[0]), keys.map((key) => key[1])],
-    );
-    return Promise.all(rows.map(async ({ data }) => data && decode(data)));
-  },
-);
+    [keys.map((key) => key[0]), keys.map((key) => key[1])],
+  );
+  return Promise.all(rows.map(async ({ data }) => data && decode(data)));
+}
+
+export const uncheckedVector = loader<VectorKey, Vector | null>(({ database }, keys) => readVectors(database, keys));
 
 /** Where these positions stand in the vector, less those that it does not cover. */
 export function slotsOf(vector: Vector, positions: ArrayLike<number>): number[] {

@@ -1,5 +1,8 @@
 import { Arg, Args, Ctx, ID, InputType, Int, Mutation, ObjectType, Query, Resolver, Root } from 'type-graphql';
+import { ERROR_TYPES, type ErrorType } from '../../evaluators/labels.ts';
+import { ErrorTypeEnum } from '../datasets/attempt.ts';
 import { Dataset, type TrajectoryFigures } from '../datasets/dataset.ts';
+import { seesLabels } from '../datasets/label-policy.ts';
 import { ActionErrorCount, countActionErrors } from '../evaluations/agent.ts';
 import { Metric } from '../evaluations/metric.ts';
 import { Access } from '../platform/graphql/access.ts';
@@ -16,7 +19,7 @@ class CollectAttemptsInput {
   @NonNull(() => String, 'The name of the dataset to make.')
   name!: string;
 
-  @NonNull(() => [ID], 'Evaluations of yours that have succeeded.')
+  @NonNull(() => [ID], 'Evaluations that you can see and that have succeeded.')
   evaluationIds!: string[];
 }
 
@@ -35,6 +38,27 @@ class TrajectoryStatistics implements Omit<TrajectoryFigures, 'tallies'> {
   actionErrors!: ActionErrorCount[];
 }
 
+@ObjectType({ description: 'How often one type of error occurs.' })
+class ErrorTypeCount {
+  @NonNull(() => ErrorTypeEnum, 'The type.')
+  type!: ErrorType;
+
+  @NonNull(() => Int, 'The attempts that have it. One attempt may have several types.')
+  count!: number;
+}
+
+@ObjectType({ description: "The error labels of a dataset's attempts." })
+class ErrorStatistics {
+  @NonNull(() => Int, 'The attempts of which it is known whether they have an error.')
+  labelled!: number;
+
+  @NonNull(() => Int, 'Those that have none.')
+  errorFree!: number;
+
+  @NonNull(() => [ErrorTypeCount], 'The types that occur.')
+  byType!: ErrorTypeCount[];
+}
+
 const CollectionConnection = defineConnection(Collection);
 const CollectAttemptsPayload = definePayload('collectAttempts', { dataset: [() => Dataset, 'The attempts.'] });
 const StartCollectionPayload = definePayload('startCollection', {
@@ -44,9 +68,24 @@ const StartCollectionPayload = definePayload('startCollection', {
 @Resolver(() => Dataset)
 export class AttemptsResolver {
   @ResolvesNullable(() => TrajectoryStatistics, "Null unless its attempts are an agent's.")
-  trajectoryStatistics(@Root() { statistics }: Dataset): TrajectoryStatistics | null {
-    const figures = statistics?.trajectories;
+  trajectoryStatistics(@Root() dataset: Dataset, @Ctx() context: Context): TrajectoryStatistics | null {
+    const figures = seesLabels(context, dataset) && dataset.statistics?.trajectories;
     return figures ? { ...figures, actionErrors: countActionErrors(figures.tallies) } : null;
+  }
+
+  @ResolvesNullable(
+    () => ErrorStatistics,
+    "Null unless the dataset's attempts carry error labels that the caller may see.",
+  )
+  errorStatistics(@Root() dataset: Dataset, @Ctx() context: Context): ErrorStatistics | null {
+    const { statistics } = dataset;
+    if (!statistics?.labelled || !seesLabels(context, dataset)) return null;
+    const { labelled, errorFree, errorTypes } = statistics;
+    return {
+      labelled,
+      errorFree,
+      byType: ERROR_TYPES.flatMap((type) => (errorTypes[type] ? [{ type, count: errorTypes[type] }] : [])),
+    };
   }
 
   @Query(() => Collection, { nullable: true, description: "One of the caller's collections." })
@@ -68,7 +107,7 @@ export class AttemptsResolver {
   }
 
   @Mutation(() => CollectAttemptsPayload, {
-    description: 'Freezes the results of evaluations as a dataset of ATTEMPTS.',
+    description: 'Freezes the results of evaluations, with your feedback on them, as a dataset of ATTEMPTS.',
   })
   @Access('team')
   collectAttempts(

@@ -1,40 +1,26 @@
-import { type Attempt, stepsOf } from '../../evaluators/attempt.ts';
-import { withReasoningApart } from '../../evaluators/conversation.ts';
 import { type Dataset, datasetScope } from '../datasets/dataset.ts';
 import type { ExampleDraft } from '../datasets/example-draft.ts';
 import { createDataset } from '../datasets/import-dataset.ts';
 import type { ExampleSource } from '../datasets/sources/source.ts';
-import { requireOwnEvaluation } from '../evaluations/evaluation-scope.ts';
+import { visibleEvaluation } from '../evaluations/evaluation-scope.ts';
 import type { Evaluation } from '../evaluations/evaluation.ts';
-import { scoreOf } from '../evaluations/result.ts';
-import { type WholeResult, wholeResults } from '../evaluations/whole-results.ts';
+import { readerOf } from '../evaluations/transcript.ts';
+import { wholeResults } from '../evaluations/whole-results.ts';
 import { modelScope } from '../models/model.ts';
-import { invalid } from '../platform/errors.ts';
+import { invalid, notFound } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
+import { ownFeedbackOn } from './feedback-store.ts';
+import { standingLabels } from './feedback.ts';
+import { attemptOf } from './result-attempt.ts';
 
 const MAX_EVALUATIONS = 100;
-
-/** The result as an attempt, labelled by the scorer. */
-export function attemptOf({ episode, example, outcome, observations }: WholeResult): Attempt {
-  const own = episode.messages.filter(({ isShot }) => !isShot).map(withReasoningApart);
-  // A submitted prediction has no prompt.
-  const messages = own.some(({ role }) => role === 'USER')
-    ? own
-    : [{ role: 'USER', content: example.content.question } as const, ...own];
-  return {
-    messages,
-    steps: stepsOf(messages),
-    truncated: episode.ending === 'finished' ? undefined : true,
-    answerIsCorrect: outcome === 'CORRECT',
-    f1: scoreOf(observations.F1) ?? undefined,
-  };
-}
 
 async function requireCollectable(
   context: TeamContext,
   id: string,
 ): Promise<{ evaluation: Evaluation; dataset: Dataset }> {
-  const evaluation = await requireOwnEvaluation(context, 'evaluationIds', id);
+  const evaluation = await visibleEvaluation(context, id);
+  if (!evaluation) throw notFound('evaluationIds', 'evaluation', id);
   const dataset = await datasetScope.linked(context, evaluation.datasetId);
   if (!dataset) throw invalid('evaluationIds', `The dataset of ${id} has been withdrawn, and its answers with it.`);
   if (evaluation.status !== 'SUCCEEDED')
@@ -51,34 +37,54 @@ async function attemptSource(context: TeamContext, evaluationIds: string[]): Pro
   if (types.length > 1)
     throw invalid('evaluationIds', `The evaluations have ${types.join(' and ')} answers. Collect them apart.`);
   let unanswered = 0;
+  let disputed = 0;
 
   async function* batches(): AsyncGenerator<ExampleDraft[]> {
     for (const [index, { evaluation }] of sources.entries()) {
       const model = (await modelScope.unchecked(context, evaluation.modelId))!;
       const temperature = evaluation.sampling?.temperature;
       const tags = { model: model.name, ...(temperature != null && { temperature: String(temperature) }) };
+      const [reader, feedback] = await Promise.all([
+        readerOf(context, evaluation),
+        ownFeedbackOn(context, evaluation.id),
+      ]);
       for await (const results of wholeResults(context.database, evaluation)) {
-        const tried = results.filter(({ episode }) =>
-          episode.messages.some(({ role, isShot }) => role === 'ASSISTANT' && !isShot),
-        );
-        unanswered += results.length - tried.length;
-        yield tried.map((result) => {
+        yield results.flatMap((result): ExampleDraft[] => {
           const { key, content, tagValues } = result.example;
-          const where = `key ${key}`;
-          return {
-            where,
-            key: sources.length > 1 ? `${key}#${index + 1}` : key,
-            content: { ...content, attempt: attemptOf(result) },
-            tags: { ...tagValues, ...tags },
-          };
+          const attempt = attemptOf({ ...result, question: content.question }, reader);
+          if (!attempt) {
+            unanswered++;
+            return [];
+          }
+          const given = feedback.get(result.position);
+          const labels = given && standingLabels(given);
+          if (labels === null) disputed++;
+          const ownKey = sources.length > 1 ? `${key}#${index + 1}` : key;
+          return [
+            {
+              where: `key ${key}`,
+              key: ownKey,
+              content: { ...content, tools: result.episode.tools ?? content.tools, attempt: { ...attempt, ...labels } },
+              tags: { ...tagValues, ...tags, outcome: result.outcome },
+            },
+          ];
         });
       }
     }
   }
-  const notices: ExampleSource['notices'] = () =>
-    unanswered > 0
-      ? [{ code: 'NO_ATTEMPT', message: `Results in which the model wrote nothing were left out: ${unanswered}.` }]
-      : [];
+  const notices: ExampleSource['notices'] = () => [
+    ...(unanswered > 0
+      ? [{ code: 'NO_ATTEMPT', message: `Results that hold no attempt at an answer were left out: ${unanswered}.` }]
+      : []),
+    ...(disputed > 0
+      ? [
+          {
+            code: 'FEEDBACK_DISPUTED',
+            message: `Attempts whose authors are split on whether there is an error have no labels: ${disputed}.`,
+          },
+        ]
+      : []),
+  ];
   return { batches: batches(), answerType: types[0], notices, origin: { evaluationIds: ids } };
 }
 

@@ -1,8 +1,11 @@
 import { InputType, Float, ID, Int } from 'type-graphql';
+import { datasetScope } from '../datasets/dataset.ts';
+import { requireSameKind } from '../datasets/import-dataset.ts';
+import { requireLabels } from '../datasets/label-policy.ts';
 import { insertEvaluation } from '../evaluations/create-evaluation.ts';
 import { StrategyInput } from '../evaluations/evaluations.inputs.ts';
 import { planEvaluation } from '../evaluations/start-evaluation.ts';
-import { invalid, UserError } from '../platform/errors.ts';
+import { invalid, requireBetween, UserError } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
 import { newId } from '../platform/ids.ts';
@@ -52,16 +55,25 @@ export async function startCollection(context: TeamContext, input: StartCollecti
   const name = requireName(input.name);
   if (temperatures.length === 0 || temperatures.length > MAX_PASSES)
     throw invalid('temperatures', `Give 1 to ${MAX_PASSES} temperatures.`);
-  const shared = { datasetId, modelId, strategy, judgeModelId, limit, limitSeed: seed };
+  for (const temperature of temperatures) requireBetween('temperatures', temperature, 0, 2);
+  requireSameKind(await datasetScope.byName(context, name).orderBy('named.version', 'DESC').getOne(), 'ATTEMPTS');
+  const dataset = await requireLabels(context, 'datasetId', datasetId);
+  if (dataset.kind !== 'QUESTIONS')
+    throw invalid('datasetId', `${dataset.name} holds attempts already. Give a dataset of questions.`);
+  const shared = { modelId, strategy, judgeModelId, limit, limitSeed: seed };
   const plans = await Promise.all(
     temperatures.map((temperature, pass) =>
-      planEvaluation(context, { ...shared, seed: (seed + pass) | 0, sampling: { temperature, maxTokens } }),
+      planEvaluation(context, dataset, { ...shared, seed: (seed + pass) | 0, sampling: { temperature, maxTokens } }),
     ),
   );
   return context.database.transaction(async (transaction) => {
     const followUp = freezeJob.later({ collectionId: id }, { key: id, queue: id });
     const evaluationIds: string[] = [];
-    for (const plan of plans) evaluationIds.push(await insertEvaluation(context, transaction, plan, { followUp }));
+    // All passes take the first one's shots, so that they differ in temperature alone.
+    for (const plan of plans)
+      evaluationIds.push(
+        await insertEvaluation(context, transaction, { ...plan, prompt: plans[0]!.prompt }, { followUp }),
+      );
     await transaction.insert(Collection, { id, teamId: context.caller.teamId, name, evaluationIds });
     return transaction.findOneByOrFail(Collection, { id });
   });
@@ -73,7 +85,7 @@ export function freezeCollectionHandler(platform: Platform): JobHandler {
     const collection = await platform.database.manager.findOneByOrFail(Collection, { id });
     const context: TeamContext = {
       ...platform,
-      caller: { teamId: collection.teamId, isOperator: false },
+      caller: { teamId: collection.teamId, isOperator: false, keyId: '' },
       loaders: new Map(),
     };
     if (collection.datasetId || (await collection.evaluations(context)).some(({ status }) => status !== 'SUCCEEDED'))
@@ -82,7 +94,11 @@ export function freezeCollectionHandler(platform: Platform): JobHandler {
       (dataset) => ({ datasetId: dataset.id }),
       (error: unknown) => {
         if (error instanceof UserError) return { failure: error.message };
-        throw error;
+        if (job.attempt < 4) throw error;
+        platform.logger.error({ err: error, collectionId: id }, 'A collection failed');
+        return {
+          failure: 'The service could not make the dataset. The passes are whole: call collectAttempts on them.',
+        };
       },
     );
     await job.write((transaction) => transaction.update(Collection, id, outcome));

@@ -1,4 +1,5 @@
 import { Args, ArgsType, Ctx, Float, ID, Int, ObjectType } from 'type-graphql';
+import { forStatistics } from '../../evaluators/metrics/measure.ts';
 import { type MetricName, metrics } from '../../evaluators/metrics/registry.ts';
 import { compare, type Comparison as PairedTest } from '../../evaluators/statistics/compare.ts';
 import { subtract } from '../../evaluators/statistics/noise.ts';
@@ -9,6 +10,7 @@ import { Evaluation } from '../evaluations/evaluation.ts';
 import { MetricNameEnum } from '../evaluations/metric.ts';
 import { uncheckedResult } from '../evaluations/result-store.ts';
 import { Result } from '../evaluations/result.ts';
+import { judgeOf } from '../evaluations/settings.ts';
 import { slotsOf, uncheckedVector, type Vector } from '../evaluations/vectors.ts';
 import { UserError } from '../platform/errors.ts';
 import { byPosition, type Connection, defineConnection, PageArgs, paginate } from '../platform/graphql/connection.ts';
@@ -158,6 +160,8 @@ async function requireSameScoring(context: Context, baseline: Evaluation, candid
   const isCopy = one && other && one.digest === other.digest && one.answerType === other.answerType;
   if (baseline.datasetId !== candidate.datasetId && !isCopy)
     throw incomparable('The evaluations are on different datasets. Evaluate both models on one.');
+  if (judgeOf(baseline.pin) !== judgeOf(candidate.pin))
+    throw incomparable('The evaluations had different judges. Evaluate both with one.');
   if (baseline.scorerVersion !== candidate.scorerVersion)
     throw incomparable('The evaluations have different scorer versions. Re-score the older one.');
 }
@@ -180,16 +184,24 @@ export async function loadComparison(
   const shared = slotsOf(ofBaseline, ofCandidate.positions);
   const positions = Int32Array.from(shared, (slot) => ofBaseline.positions[slot]!);
   const [before, after] = [select(ofBaseline, shared), select(ofCandidate, slotsOf(ofCandidate, positions))];
-  const { estimand, higherIsBetter } = metrics[metric];
-  const test = compare([{ runs: [before] }], [{ runs: [after] }], estimand);
+  const { estimand, higherIsBetter, linearize } = metrics[metric];
+  const test = compare(
+    forStatistics(metric, [{ runs: [before] }]),
+    forStatistics(metric, [{ runs: [after] }]),
+    estimand,
+  );
   if (!test)
     throw incomparable(
       `The evaluations share no example that counts for ${metric}. Give both the same limit and limitSeed.`,
     );
-  const counts = higherIsBetter ? {} : { wins: test.losses, losses: test.wins };
+  const counts = linearize
+    ? { wins: null, losses: null, ties: null }
+    : higherIsBetter
+      ? {}
+      : { wins: test.losses, losses: test.wins };
   return Object.assign(new Comparison(), test, counts, {
     baseline,
     candidate,
-    paired: { positions, before, after, higherIsBetter },
+    paired: { positions: linearize ? new Int32Array() : positions, before, after, higherIsBetter },
   });
 }

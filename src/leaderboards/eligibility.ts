@@ -2,6 +2,7 @@ import { ObjectType } from 'type-graphql';
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
 import type { Dataset } from '../datasets/dataset.ts';
 import { Evaluation } from '../evaluations/evaluation.ts';
+import { judgeOf } from '../evaluations/settings.ts';
 import { defineEnum, NonNull } from '../platform/graphql/decorators.ts';
 import { groupBy } from '../platform/group-by.ts';
 
@@ -36,10 +37,6 @@ export interface Eligibility {
 /** One model revision under one set of settings. */
 function entryKey({ modelId, pin, settingsDigest }: Evaluation): string {
   return `${modelId} ${settingsDigest} ${JSON.stringify(pin)}`;
-}
-
-function judgeOf(evaluation: Evaluation | undefined): string | undefined {
-  return evaluation?.pin?.assistants?.judge?.identity;
 }
 
 /** An evaluation with the trait that most entries share; between equals, the largest and then the oldest. */
@@ -97,12 +94,12 @@ export function decideEligibility(
         `It has scorer version ${scorerVersion}, and the ranked ones have ${newest}. Re-score it.`,
     );
 
-    const judge = judgeOf(chosen ?? mostShared(left, judgeOf));
+    const judge = judgeOf((chosen ?? mostShared(left, ({ pin }) => judgeOf(pin)))?.pin);
     left = keep(
       left,
       'OTHER_JUDGE',
       (evaluation) =>
-        judgeOf(evaluation) !== judge &&
+        judgeOf(evaluation.pin) !== judge &&
         'The ranked ones had another judge. Use that, or rank with this one through sameExamplesAs.',
     );
 

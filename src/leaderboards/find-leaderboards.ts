@@ -13,7 +13,8 @@ import { Leaderboard, type LeaderboardArgs } from './leaderboard.ts';
 
 const MAX_DATASETS = 100;
 
-function defaultMetric({ answerType }: Dataset): MetricName {
+function defaultMetric({ answerType, statistics }: Dataset): MetricName {
+  if (statistics?.labelled) return 'JUDGMENT_BALANCED_ACCURACY';
   return answerType === 'OPEN' ? 'PASS_RATE' : 'ACCURACY';
 }
 

@@ -2,6 +2,7 @@ import { Args, ArgsType, Ctx, ID, ObjectType } from 'type-graphql';
 import { METRIC_NAMES, type MetricName } from '../../evaluators/metrics/registry.ts';
 import { Dataset } from '../datasets/dataset.ts';
 import { TagInput } from '../datasets/datasets.inputs.ts';
+import { seesLabels } from '../datasets/label-policy.ts';
 import { positionsByTag } from '../datasets/tags.ts';
 import type { Evaluation } from '../evaluations/evaluation.ts';
 import { MetricNameEnum } from '../evaluations/metric.ts';
@@ -99,10 +100,14 @@ export class Leaderboard {
     );
   }
 
-  private async slice({ database }: Context): Promise<Map<string, number[]> | null> {
+  private async slice(context: Context): Promise<Map<string, number[]> | null> {
     const { tag } = this.view;
     if (!tag) return null;
-    const found = await Promise.all(this.datasets.map(({ id }) => positionsByTag(database, id, tag.name, tag.value)));
+    const found = await Promise.all(
+      this.datasets.map(async (dataset) =>
+        seesLabels(context, dataset) ? positionsByTag(context.database, dataset.id, tag.name, tag.value) : [],
+      ),
+    );
     const lacking = this.datasets.find((_, index) => found[index]!.length === 0);
     if (lacking)
       throw new UserError(

@@ -1,4 +1,5 @@
 import { Args, Ctx, ID, InputType, Mutation, ObjectType, Query, Resolver, Root, Subscription } from 'type-graphql';
+import { isShare } from '../../evaluators/metrics/measure.ts';
 import { METRIC_NAMES, type MetricName, metrics } from '../../evaluators/metrics/registry.ts';
 import { MetricNameEnum } from '../evaluations/metric.ts';
 import { Rescoring } from '../evaluations/rescoring/rescoring.ts';
@@ -78,7 +79,7 @@ export class LeaderboardsResolver {
   @Query(() => [MetricDefinition], { description: "Each metric's meaning and direction." })
   @Access('anyone')
   metricDefinitions(): MetricDefinition[] {
-    return METRIC_NAMES.map((name) => ({ name, ...metrics[name], isShare: metrics[name].estimand.isShare }));
+    return METRIC_NAMES.map((name) => ({ name, ...metrics[name], isShare: isShare(name) }));
   }
 
   @Mutation(() => RescoreLeaderboardPayload, {

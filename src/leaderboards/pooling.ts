@@ -1,8 +1,8 @@
+import { forStatistics, measure } from '../../evaluators/metrics/measure.ts';
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
 import { type Sample, select } from '../../evaluators/statistics/observations.ts';
 import type { Evaluation } from '../evaluations/evaluation.ts';
 import { countOutcomes, type Metric, type OutcomeCount } from '../evaluations/metric.ts';
-import { measure } from '../evaluations/summarize.ts';
 import { outcomesAt, slotsOf, uncheckedVector } from '../evaluations/vectors.ts';
 import type { Context } from '../platform/graphql/context.ts';
 
@@ -17,7 +17,12 @@ export class Pooling {
     private readonly slice: Map<string, number[]> | null,
   ) {}
 
-  samples(grid: Grid, metric: MetricName): Promise<Sample[]> {
+  /** Ready for tests. */
+  async samples(grid: Grid, metric: MetricName): Promise<Sample[]> {
+    return forStatistics(metric, await this.#observations(grid, metric));
+  }
+
+  #observations(grid: Grid, metric: MetricName): Promise<Sample[]> {
     return Promise.all(
       grid.map(async (seeds) => {
         const found = await Promise.all(seeds.map(({ id }) => uncheckedVector(this.context, [id, metric])));
@@ -50,6 +55,6 @@ export class Pooling {
   async metric(grid: Grid, name: MetricName): Promise<Metric | null> {
     const [only, ...others] = grid.flat();
     if (others.length === 0 && !this.slice) return only!.metrics.find((metric) => metric.name === name) ?? null;
-    return measure(name, await this.samples(grid, name));
+    return measure(name, await this.#observations(grid, name));
   }
 }

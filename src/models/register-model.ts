@@ -6,7 +6,7 @@ import { requireName, requireText } from '../platform/text.ts';
 import { nameTaken } from '../teams/named.ts';
 import { DEFAULT_ENDPOINT_CONCURRENCY, requireConcurrency, toEndpointSource } from './endpoint-source.ts';
 import { HUB_CONCURRENCY, toHubSource } from './hub-source.ts';
-import { Model, MODEL_PREFIX } from './model.ts';
+import { Model, MODEL_PREFIX, modelScope } from './model.ts';
 import type { ModelSourceInput, RegisterModelInput } from './models.inputs.ts';
 
 type Resolved = Pick<Model, 'source' | 'maxConcurrency'> & { secret: string | null };
@@ -47,4 +47,16 @@ export async function registerModel(context: TeamContext, input: RegisterModelIn
     throw isUniqueViolation(error) ? nameTaken('model', name) : error;
   }
   return models.findOneByOrFail({ id });
+}
+
+/** The team's model of this name, registered as an external one if there is none. */
+export async function externalModel(context: TeamContext, name: string): Promise<Model> {
+  const find = (): Promise<Model | null> => modelScope.byName(context, name).getOne();
+  return (
+    (await find()) ??
+    registerModel(context, { name, source: { external: {} }, visibility: 'PRIVATE' }).catch(async (error: unknown) => {
+      // Another request may just have registered it.
+      return (await find()) ?? Promise.reject(error);
+    })
+  );
 }

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 
 /** The first byte of what is stored; then come the nonce, the ciphertext and the tag. */
 const FORMAT = 1;
@@ -8,9 +8,11 @@ const TAG_BYTES = 16;
 /** Encrypts the secrets that users entrust to the service, with AES-256-GCM. */
 export class Sealer {
   readonly #key: Buffer;
+  readonly #signingKey: Buffer;
 
   constructor(secret: string) {
     this.#key = Buffer.from(hkdfSync('sha256', secret, '', 'errata sealed secrets', 32));
+    this.#signingKey = Buffer.from(hkdfSync('sha256', secret, '', 'errata signatures', 32));
   }
 
   /** Binds the secret to its owner's id, so that it cannot be moved to another row. */
@@ -18,6 +20,11 @@ export class Sealer {
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv('aes-256-gcm', this.#key, nonce).setAAD(Buffer.from(ownerId));
     return Buffer.concat([Buffer.of(FORMAT), nonce, cipher.update(text, 'utf8'), cipher.final(), cipher.getAuthTag()]);
+  }
+
+  /** A digest that only this service can work out. */
+  sign(text: string): string {
+    return createHmac('sha256', this.#signingKey).update(text).digest('hex');
   }
 
   /** Null when it was sealed under another secret. */

@@ -1,3 +1,4 @@
+import { IsNull } from 'typeorm';
 import { keptSecret } from '../platform/data-folder.ts';
 import { unauthenticated } from '../platform/graphql/access.ts';
 import type { Caller, CreateContext } from '../platform/graphql/context.ts';
@@ -13,14 +14,18 @@ export async function contextFactory(platform: Platform): Promise<CreateContext>
   const teams = database.getRepository(Team);
   const values = { id: newId(TEAM_PREFIX), name: 'operator', isOperator: true };
   await teams.createQueryBuilder().insert().values(values).orIgnore().execute();
-  const operator: Caller = { teamId: (await teams.findOneByOrFail({ isOperator: true })).id, isOperator: true };
+  const operator: Caller = {
+    teamId: (await teams.findOneByOrFail({ isOperator: true })).id,
+    isOperator: true,
+    keyId: 'operator',
+  };
 
   async function authenticate(authorization: string): Promise<Caller> {
     const hash = hashKey(authorization.trim().replace(/^bearer\s+/i, ''));
     if (hash === operatorHash) return operator;
-    const key = await database.getRepository(ApiKey).findOneBy({ hash });
+    const key = await database.getRepository(ApiKey).findOneBy({ hash, revokedAt: IsNull() });
     if (!key) throw unauthenticated('The key is not known here. Check it, or send none to read what is public.');
-    return { teamId: key.teamId, isOperator: false };
+    return { teamId: key.teamId, isOperator: false, keyId: key.id };
   }
 
   return async (authorization) => ({

@@ -46,6 +46,6 @@ export class TeamsResolver {
   @Mutation(() => CreateTeamPayload, { description: 'For the operator: makes a team and its first key.' })
   @Access('operator')
   createTeam(@Input(() => CreateTeamInput) input: CreateTeamInput, @Ctx() context: Context): Promise<Payload> {
-    return payload(() => createTeam(context, input.name));
+    return payload(() => context.database.transaction((transaction) => createTeam(transaction, input.name)));
   }
 }

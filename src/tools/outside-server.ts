@@ -52,7 +52,10 @@ export class OutsideServer {
   /** Some servers repeat the key that they were sent. */
   redact(text: string): string {
     const { key } = this.settings;
-    return key ? text.replaceAll(key, '[secret]').replaceAll(JSON.stringify(key).slice(1, -1), '[secret]') : text;
+    // A short key is a placeholder, and blanking it would garble ordinary words.
+    return key && key.length >= 8
+      ? text.replaceAll(key, '[secret]').replaceAll(JSON.stringify(key).slice(1, -1), '[secret]')
+      : text;
   }
 
   async #send(body: object): Promise<Answer> {

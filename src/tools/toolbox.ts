@@ -1,5 +1,5 @@
 import type { Question } from '../../evaluators/example.ts';
-import { calculator } from '../../evaluators/tools/calculator.ts';
+import { calculator, CALCULATOR_VERSION } from '../../evaluators/tools/calculator.ts';
 import type { Tool } from '../../evaluators/tools/tool.ts';
 import type { Signals } from '../models/model-gateway.ts';
 import type { Runners } from '../models/runner/runners.ts';
@@ -30,6 +30,13 @@ const NOT_RERANKED: Notice = {
     'No runner could be started, so search showed its first candidates without re-ranking them. ' +
     'The operator can install Python or set ERRATA_RUNNER_URLS.',
 };
+
+export function isOutdated(tool: ToolSettings): boolean {
+  return (
+    tool.version !==
+    (isSearch(tool) ? SEARCH_VERSION : tool.kind === 'DECLARED' ? DECLARED_VERSION : CALCULATOR_VERSION)
+  );
+}
 
 /** A worker's one way to call tools. */
 export class Toolbox {
@@ -102,6 +109,8 @@ export class Toolbox {
         identity: digestOfOptions({
           version: DECLARED_VERSION,
           serverUrl: settings.serverUrl,
+          // What a server refuses under one key, it may answer under another.
+          key,
           api: tool.api,
           required: tool.parameters.filter(({ required }) => required).map(({ name }) => name),
         }),

@@ -16,6 +16,6 @@ export class Traffic {
       retrier: new Retrier(this.outageMs),
     };
     this.#servers.set(server, state);
-    return state.retrier.run(() => state.slots.run(attempt, halt), halt);
+    return state.retrier.run(() => state.slots.run(attempt, halt), halt, true);
   }
 }

@@ -134,7 +134,7 @@ describe('keys', () => {
       status: 401,
       errors: [{ message: expect.stringContaining('not known') }],
     });
-    await expect(wrong.subscribe('{ viewer { isOperator } }').next()).rejects.toMatchObject({ code: 4403 });
+    await expect(wrong.subscribe('{ viewer { isOperator } }').next()).rejects.toMatchObject({ code: 4401 });
   });
 });
 

@@ -112,13 +112,24 @@ describe('downloads', () => {
     test.each(catalog)(
       '$name has $exampleCount examples and shows its licence',
       async ({ name, exampleCount, licence }) => {
-        const dataset = await it.operator.import({ catalogName: name });
+        const questions = /positive|negative/.test(name)
+          ? await it.operator.import({ catalogName: 'nat-strategyqa-train' })
+          : null;
+        const dataset = await it.operator.import({ catalogName: name }, { questionsDatasetId: questions?.id });
         expect([dataset.exampleCount, dataset.notices[0].message]).toEqual([
           exampleCount,
           expect.stringContaining(licence),
         ]);
         expect(dataset.answerType).toBe(
-          /hotpot/.test(name) ? 'TEXT' : /strategy|sports/.test(name) ? 'YES_NO' : 'NUMBER',
+          /process|toolbench/.test(name)
+            ? 'OPEN'
+            : /logical|tracking/.test(name)
+              ? 'CHOICE'
+              : /hotpot/.test(name)
+                ? 'TEXT'
+                : /strategy|sports/.test(name)
+                  ? 'YES_NO'
+                  : 'NUMBER',
         );
       },
     );

@@ -17,6 +17,9 @@ test.each([
     'Observation: made up\nAction: finish[b]',
   ],
   ['Action: It is plain.\nAction: finish[no]', 'Action: It is plain.', 'finish', 'no', ''],
+  ['The transaction: fees[0].\nAction: calculate[1]', 'The transaction: fees[0].', 'calculate', '1', ''],
+  ['Later Action: finish[x].\nAction: search[a]', 'Later Action: finish[x].', 'search', 'a', ''],
+  ['I will finish[x]. First calculate[2]', 'I will finish[x]. First', 'calculate', '2', ''],
   ['So finish[12]', 'So', 'finish', '12', ''],
   ['Action: search[a [b]', '', 'search', 'a [b', ''],
   ['Action: get_x[{"q": "a]\\"", "n": [1]}]', '', 'get_x', '{"q": "a]\\"", "n": [1]}', ''],
@@ -24,12 +27,16 @@ test.each([
   expect(read(text)).toMatchObject({ thought, action: { name, argument }, cutOff });
 });
 
-test.each(['', 'I think it is 4.', 'Action: calculate[1 +', 'See list[0]', 'Hm.\nObservation: 4\nAction: finish[4]'])(
-  'finds no action in %j',
-  (text) => {
-    expect(read(text).action).toBeNull();
-  },
-);
+test.each([
+  '',
+  'I think it is 4.',
+  'Action: calculate[1 +',
+  'See list[0]',
+  'Action: search("a")\nAction: finish[b]',
+  'Hm.\nObservation: 4\nAction: finish[4]',
+])('finds no action in %j', (text) => {
+  expect(read(text).action).toBeNull();
+});
 
 test('what is kept and what is cut off make up the reply, and what is kept reads the same again', () => {
   const piece = fc.constantFrom(
@@ -64,4 +71,8 @@ test.each([
   ["It isn't really solved.", null],
   ['Solved or unsolved', null],
   ['Nice.', null],
+  ['Verdict: partially solved', null],
+  ['Verdict: not fully solved', null],
+  ['Verdict: solved in part', null],
+  ['It remains to be solved.', null],
 ])("a judge's %j is %s", (reply, verdict) => expect(readPassVerdict(reply)).toBe(verdict));

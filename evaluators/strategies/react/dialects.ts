@@ -90,6 +90,10 @@ function parseObject(json: string): Record<string, unknown> | null {
   }
 }
 
+/** A call that the server did not parse, and left in the reply. */
+const WRITTEN_CALL =
+  /<\/?(?:tool_call|function)|\[TOOL_CALLS\]|"(?:arguments|parameters)"\s{0,9}:|^\W{0,9}action ?\d{0,3} ?:\s{0,9}\w{1,64}\[/im;
+
 export const nativeDialect: Dialect = {
   describe: () => 'Call one tool in each turn, and finish when you know the answer.',
   callWith: (tools) => ({ tools }),
@@ -98,7 +102,7 @@ export const nativeDialect: Dialect = {
     const [call, ...others] = reply.toolCalls ?? [];
     const thought = text.trim();
     // With tool calls, a whole reply that makes none is the answer.
-    const isAnswer = !call && thought !== '' && reply.ending === 'finished';
+    const isAnswer = !call && thought !== '' && reply.ending === 'finished' && !WRITTEN_CALL.test(thought);
     const cutOff = others.map(({ name, argument }) => `${name}(${argument})`).join('\n') || undefined;
     const turn: Turn = {
       thought,
@@ -125,5 +129,5 @@ export const nativeDialect: Dialect = {
   },
   observe: ({ toolCalls }, content) =>
     toolCalls ? { role: 'TOOL', content, toolCallId: toolCalls[0]!.id } : { role: 'USER', content },
-  reminder: 'Call a tool, or give your answer.',
+  reminder: 'Make a tool call, not as text, or give your answer.',
 };

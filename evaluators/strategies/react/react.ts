@@ -85,7 +85,10 @@ async function act(turn: Turn, tools: Tool[], dialect: Dialect): Promise<string>
   action.name = known.name;
   const isEmpty = known.takes === 'text' && action.argument === '';
   const { observation, isRejected } = isEmpty
-    ? { observation: `${known.name} needs its ${known.parameters[0]!.name}.`, isRejected: true }
+    ? {
+        observation: `${known.name} needs its ${known.parameters[0]!.name}${dialect === nativeDialect ? ', in a valid JSON object' : ''}.`,
+        isRejected: true,
+      }
     : 'call' in known
       ? await known.call(action.argument)
       : { observation: '', isRejected: false };
@@ -107,17 +110,20 @@ export const react: Strategy<ReactOptions> = {
     const dialect = options.nativeToolCalls ? nativeDialect : textDialect;
     const actions = [...tools, finishSignature];
     const messages = await opening(task, dialect, actions);
+    const signatures = options.nativeToolCalls
+      ? actions.map(({ name, description, parameters }) => ({ name, description, parameters }))
+      : undefined;
+    const agent = { messages, isAgent: true, tools: signatures } as const;
     for (let turns = 0; turns < options.maxTurns; turns++) {
       const reply = await generate({ messages, ...dialect.callWith(actions) });
       if (reply.ending === 'rejected')
-        return { messages, answerAt: null, ending: 'rejected', rejection: reply.rejection, isAgent: true };
+        return { ...agent, answerAt: null, ending: 'rejected', rejection: reply.rejection };
       const message = dialect.read(reply, actions, callId(messages.length));
       messages.push(message);
       const observation = await act(message.turn, tools, dialect);
-      if (isFinishing(message.turn))
-        return { messages, answerAt: messages.length - 1, ending: 'finished', isAgent: true };
+      if (isFinishing(message.turn)) return { ...agent, answerAt: messages.length - 1, ending: 'finished' };
       messages.push(dialect.observe(message, observation));
     }
-    return { messages, answerAt: null, ending: 'truncated', isAgent: true };
+    return { ...agent, answerAt: null, ending: 'truncated' };
   },
 };

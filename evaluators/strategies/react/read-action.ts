@@ -14,8 +14,14 @@ const label = (word: string): string => `${MARKS}${word} ?\\d{0,3}${MARKS} ?:${M
 
 const OBSERVATION = new RegExp(`\\n[ \\t]{0,20}${label('observation')}`, 'i');
 const THOUGHT = new RegExp(`^${label('thought')}`, 'i');
-const LABELLED_CALL = new RegExp(`${label('action')}\\s{0,20}${MARKS}([\\w.-]{1,100})${MARKS} ?\\[`, 'i');
-const BARE_CALL = /(?<![\w-])(\w{1,64})\[/g;
+const CALL = `\\s{0,20}${MARKS}([\\w.-]{1,100})${MARKS} ?`;
+/** Best first: a label that opens a line, and then one anywhere. Other brackets than square ones make a malformed call. */
+const LABELLED_CALLS = [
+  `^[ \\t>#-]{0,20}${label('action')}${CALL}[[({]`,
+  `(?<![\\p{L}\\d])${label('action')}${CALL}\\[`,
+].map((source) => new RegExp(source, 'imu'));
+/** Without its label a call must open its line, or end the reply. */
+const BARE_CALL = /^[ \t]{0,20}(\w{1,64})\[|(?<![\w-])(\w{1,64})\[(?=[^\][\n]{0,500}\]\W{0,3}(?![^]))/gm;
 
 /** The index of the bracket that closes the one just before `start`, or -1. */
 function closingBracket(text: string, start: number): number {
@@ -35,11 +41,14 @@ function closingBracket(text: string, start: number): number {
   return last >= start ? last : -1;
 }
 
-/** Without its `Action:` label, only a known name counts as a call. */
-function firstCall(text: string, names: string[]): RegExpExecArray | null {
-  const labelled = LABELLED_CALL.exec(text);
-  if (labelled) return labelled;
-  for (const call of text.matchAll(BARE_CALL)) if (names.includes(call[1]!.toLowerCase())) return call;
+/** Without a label, only a known name counts. */
+function firstCall(text: string, names: string[]): { index: number; name: string; start: number } | null {
+  const labelled = LABELLED_CALLS[0]!.exec(text) ?? LABELLED_CALLS[1]!.exec(text);
+  for (const call of labelled ? [labelled] : text.matchAll(BARE_CALL)) {
+    const name = (call[1] ?? call[2])!;
+    if (call[0].endsWith('[') && (labelled || names.includes(name.toLowerCase())))
+      return { index: call.index, name, start: call.index + call[0].length };
+  }
   return null;
 }
 
@@ -48,13 +57,13 @@ export function readAction(reply: string, names: string[]): ReadTurn {
   const whole = reply.trim();
   const own = whole.slice(0, OBSERVATION.exec(whole)?.index);
   const call = firstCall(own, names);
-  const start = call ? call.index + call[0].length : 0;
+  const start = call?.start ?? 0;
   const close = call ? closingBracket(own, start) : -1;
   const isRead = call !== null && close >= 0;
   const kept = isRead ? own.slice(0, close + 1) : own.trimEnd();
   return {
     thought: (isRead ? own.slice(0, call.index) : kept).replace(THOUGHT, '').trim(),
-    action: isRead ? { name: call[1]!, argument: own.slice(start, close).trim() } : null,
+    action: isRead ? { name: call.name, argument: own.slice(start, close).trim() } : null,
     kept,
     cutOff: whole.slice(kept.length).trim(),
   };

@@ -1,3 +1,4 @@
+import { splitReasoning } from '../../answers/reasoning.ts';
 import { type Action, type ActionFault, FINISH, isFinishing, type Message, type Turn } from '../../conversation.ts';
 import { calculate, calculator } from '../../tools/calculator.ts';
 import type { DeclaredTool } from '../../tools/tool.ts';
@@ -40,7 +41,7 @@ function faultOf(
   const signature = find(known, name);
   if (!signature && !isOpen) return 'UNKNOWN_TOOL';
   const isRejected = signature?.name === 'calculate' && calculate(argument).isRejected;
-  const wasRefused = /^(?:Observation ?\d*:\s{0,9})?(?:error\b|invalid action)/i.test(observation);
+  const wasRefused = /^(?:Observation ?\d*:\s{0,9})?(?:error:|invalid action)/i.test(observation);
   return isRejected || wasRefused || (signature?.takes === 'text' && !argument) ? 'BAD_ARGUMENT' : undefined;
 }
 
@@ -56,17 +57,22 @@ export function withTurns(messages: Message[], declared: DeclaredTool[] = []): M
     parameters: [],
   }));
   const own = declared.map((tool): Signature => ({ ...tool, takes: 'json' }));
-  const known = [...own, ...USUAL_ACTIONS, ...shown.map((tool): Signature => ({ ...tool, takes: 'json' }))];
+  const known = [...USUAL_ACTIONS, ...own, ...shown.map((tool): Signature => ({ ...tool, takes: 'json' }))];
   const names = known.map(({ name }) => name.toLowerCase());
-  const isNative = messages.some(({ toolCalls }) => toolCalls);
-  let isAgent = isNative;
+  const isNative = messages.some(({ toolCalls }) => toolCalls) || declared.some(({ name }) => name === FINISH);
+  // Untrained replies before the last question are worked examples.
+  const lastQuestion = messages.findLastIndex(
+    ({ role, content }) => role === 'USER' && !/^(?:Observation|Error:)/.test(content),
+  );
+  let isAgent = isNative || /\bfinish\[/i.test(instruction);
 
   const read = messages.map((message, index): Message => {
-    if (message.role !== 'ASSISTANT') return message;
+    if (message.role !== 'ASSISTANT' || (message.isUntrained && index < lastQuestion)) return message;
+    const { text } = splitReasoning(message.content);
     const [call] = message.toolCalls ?? [];
     const { thought, action } = isNative
-      ? { thought: message.content.trim(), action: call ? actionOf(call, known) : null }
-      : readAction(message.content, names);
+      ? { thought: text.trim(), action: call ? actionOf(call, known) : null }
+      : readAction(text, names);
     isAgent ||=
       action !== null && (action.name.toLowerCase() === FINISH || /action ?\d*\W{0,4}:/i.test(message.content));
     const observation = action?.name.toLowerCase() === FINISH ? '' : (messages[index + 1]?.content ?? '');

@@ -3,14 +3,26 @@ import type { DatasetKind } from '../dataset.ts';
 import { nameKey } from '../shapes/columns.ts';
 import { headerTest, QUESTION_NAMES } from '../shapes/usual-names.ts';
 import { chat } from './chat.ts';
+import { bigBenchMistake, processBench } from './labelled-steps.ts';
 import type { Layout } from './layout.ts';
 import { nat } from './nat.ts';
 import { openQuestions } from './open-questions.ts';
 import { exportedPassages, passages, questionPassages } from './passages.ts';
+import { richFeedback } from './rich-feedback.ts';
 import { toolbench } from './toolbench.ts';
 
 /** The first that fits a file reads it. */
-const layouts: Layout[] = [exportedPassages, nat, toolbench, chat, questionPassages, passages];
+const layouts: Layout[] = [
+  exportedPassages,
+  nat,
+  richFeedback,
+  processBench,
+  bigBenchMistake,
+  toolbench,
+  chat,
+  questionPassages,
+  passages,
+];
 
 export interface Wanted {
   kind?: DatasetKind | null;

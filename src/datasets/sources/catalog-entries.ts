@@ -11,6 +11,11 @@ const BIG_BENCH = 'Srivastava et al. (2022), Beyond the Imitation Game';
 const BBH = 'Suzgun et al. (2022), Challenging BIG-Bench Tasks and Whether Chain-of-Thought Can Solve Them';
 const NAT = 'Wang et al., NAT: Enhancing Agent Tuning with Negative Samples';
 const RICH_FEEDBACK = 'Joshi et al., Improving Multi-Hop Reasoning in LLMs by Learning from Rich Human Feedback';
+const PROCESSBENCH = 'Zheng et al. (2024), ProcessBench: Identifying Process Errors in Mathematical Reasoning';
+const BIG_BENCH_MISTAKE =
+  'Tyen et al. (2024), LLMs cannot find reasoning errors, but can correct them given the error location';
+const STABLE_TOOLBENCH =
+  'Guo et al. (2024), StableToolBench: Towards Stable Large-Scale Benchmarking on Tool Learning of Large Language Models';
 
 export const catalog: CatalogEntry[] = [
   {
@@ -209,5 +214,95 @@ export const catalog: CatalogEntry[] = [
         references: 'Original.answer',
       },
     },
+  },
+  {
+    name: 'rich-feedback-strategyqa',
+    description: "The rich-feedback paper's labelled StrategyQA attempts.",
+    exampleCount: 1565,
+    licence: 'none stated',
+    citations: [STRATEGYQA, RICH_FEEDBACK],
+    url: 'https://raw.githubusercontent.com/joshinh/rich-feedback-reasoning/bc2a58cd05c9e869804f1f4aeac3aef8063186fc/data/strategyqa/train.jsonl',
+    sha256: 'b35cbbc27c4a78c8f98fb1b0037f47103120aff996a4a12ad605d4a6dd2af48e',
+  },
+  {
+    name: 'rich-feedback-strategyqa-eval',
+    description: "The attempts of the rich-feedback paper's Table 6. Its shots have the keys 0, 1, 33 and 43.",
+    exampleCount: 173,
+    licence: 'none stated',
+    citations: [STRATEGYQA, RICH_FEEDBACK],
+    url: 'https://raw.githubusercontent.com/joshinh/rich-feedback-reasoning/bc2a58cd05c9e869804f1f4aeac3aef8063186fc/data/strategyqa/eval.jsonl',
+    sha256: 'd0fa8a4c8252901faae4e6d16353ecd12679dc28078ab4bd546545bd48117140',
+  },
+  {
+    name: 'rich-feedback-sports',
+    description: "The rich-feedback paper's labelled Sports Understanding attempts.",
+    exampleCount: 796,
+    licence: 'none stated',
+    citations: [BIG_BENCH, RICH_FEEDBACK],
+    url: 'https://raw.githubusercontent.com/joshinh/rich-feedback-reasoning/bc2a58cd05c9e869804f1f4aeac3aef8063186fc/data/sports_understanding/train.jsonl',
+    sha256: 'a1abbc1e6f8d6a607d4aa91eed4728c339bcc2527b08035451b16d4de90b33ef',
+  },
+  {
+    name: 'processbench-gsm8k',
+    description: "ProcessBench's GSM8K solutions, with their first wrong step.",
+    exampleCount: 400,
+    licence: 'MIT (mirror; original data licence not seen)',
+    citations: [PROCESSBENCH],
+    url: 'https://raw.githubusercontent.com/RUCBM/DeepCritic/6a0cde9e58bc20ac69eecf79e36fac661d28eb6f/data/ProcessBench/gsm8k.json',
+    sha256: 'fb1c59dfd1e83e1c5a48dbe598db27e4bc0b8bc524a09445f2d4b69178f61349',
+  },
+  {
+    name: 'big-bench-mistake-logical-deduction',
+    description: "BIG-Bench Mistake's logical deduction traces.",
+    exampleCount: 300,
+    licence: 'Apache-2.0',
+    citations: [BIG_BENCH_MISTAKE],
+    url: 'https://raw.githubusercontent.com/WHGTyen/BIG-Bench-Mistake/270683a4ecce6f3b22c4ab28a204ab8fa09f2517/logical_deduction.jsonl',
+    sha256: 'f521efec7c975558ac6a35e8d66a84bc17ff696865c622bc93604307bc63f0cd',
+  },
+  {
+    name: 'big-bench-mistake-multistep-arithmetic',
+    description: "BIG-Bench Mistake's multistep arithmetic traces.",
+    exampleCount: 300,
+    licence: 'Apache-2.0',
+    citations: [BIG_BENCH_MISTAKE],
+    url: 'https://raw.githubusercontent.com/WHGTyen/BIG-Bench-Mistake/270683a4ecce6f3b22c4ab28a204ab8fa09f2517/multistep_arithmetic.jsonl',
+    sha256: 'b3f9a99e62bdcb758d6cafc531a43f6d6bca6812190cce4f982d1c01ac0767d3',
+  },
+  {
+    name: 'big-bench-mistake-tracking-shuffled-objects',
+    description: "BIG-Bench Mistake's tracking shuffled objects traces.",
+    exampleCount: 300,
+    licence: 'Apache-2.0',
+    citations: [BIG_BENCH_MISTAKE],
+    url: 'https://raw.githubusercontent.com/WHGTyen/BIG-Bench-Mistake/270683a4ecce6f3b22c4ab28a204ab8fa09f2517/tracking_shuffled_objects.jsonl',
+    sha256: '637282d5721b76fb5a1d3b1eedef0b476b2a6634bd91f281ca69b782a670bd42',
+  },
+  {
+    name: 'toolbench-g3',
+    description: "StableToolBench's solvable I3 queries.",
+    exampleCount: 61,
+    licence: 'Apache-2.0',
+    citations: [STABLE_TOOLBENCH],
+    url: 'https://raw.githubusercontent.com/THUNLP-MT/StableToolBench/aa4ed9f4737ad98bd706663f01d63623c3427812/solvable_queries/test_instruction/G3_instruction.json',
+    sha256: 'f923d1a9452646bd1a415b266117d90675d0f8fc04cf014db58d3cd78c25634f',
+  },
+  {
+    name: 'nat-strategyqa-positive',
+    description: "The NAT paper's successful trajectories. Give nat-strategyqa-train as questionsDatasetId.",
+    exampleCount: 1070,
+    licence: 'none stated',
+    citations: [STRATEGYQA, NAT],
+    url: 'https://raw.githubusercontent.com/Reason-Wang/NAT/5f2541202a63c5e848e959588c49ed60a161b104/data/dataset/strategyqa/strategyqa_gpt-3.5_positive.json',
+    sha256: 'd9beafc7afa2184c62566ea468ace01fedf8e307b14731c014cee006126314a2',
+  },
+  {
+    name: 'nat-strategyqa-negative',
+    description: "The NAT paper's failed trajectories. Give nat-strategyqa-train as questionsDatasetId.",
+    exampleCount: 1263,
+    licence: 'none stated',
+    citations: [STRATEGYQA, NAT],
+    url: 'https://raw.githubusercontent.com/Reason-Wang/NAT/5f2541202a63c5e848e959588c49ed60a161b104/data/dataset/strategyqa/strategyqa_gpt-3.5_negative.json',
+    sha256: '023e7a9ba3a08acea980fc363d4419a4b9a768cd1a0aacce247838a8a56d7c0f',
   },
 ];

@@ -9,6 +9,7 @@ import type { DerivedSourceInput, SplitInput } from '../datasets.inputs.ts';
 import type { ExampleDraft } from '../example-draft.ts';
 import { allExamples } from '../example-store.ts';
 import type { Example } from '../example.ts';
+import { refuseHidden } from '../label-policy.ts';
 import { uncheckedTagCounts } from '../tags.ts';
 import { questionHash, QuestionSet, sortedHashes } from './question-set.ts';
 import type { ExampleSource } from './source.ts';
@@ -64,6 +65,7 @@ export async function derivedSource(
   given?: AnyAnswerType | null,
 ): Promise<ExampleSource> {
   const datasets = await requireDatasets(context, `${FIELD}.datasetIds`, input.datasetIds, 1);
+  for (const dataset of datasets) refuseHidden(context, `${FIELD}.datasetIds`, dataset);
   const others = await requireDatasets(context, `${FIELD}.excludeDatasetIds`, input.excludeDatasetIds ?? [], 0);
   const answerType = sharedAnswerType(datasets, given);
   const excluded = await QuestionSet.of(others.map(({ id }) => allExamples(context.database, id)));
@@ -114,5 +116,10 @@ export async function derivedSource(
         datasets.map(({ id }) => allExamples(context.database, id)),
       )
     : () => true;
-  return { batches: drafts(inPart), answerType, notices };
+  return {
+    batches: drafts(inPart),
+    answerType,
+    notices,
+    hasHiddenLabels: datasets.some(({ hidesLabels }) => hidesLabels),
+  };
 }

@@ -5,9 +5,9 @@ import { openRecords } from '../../files/containers/registry.ts';
 import { openFile } from '../../files/file-store.ts';
 import { invalid, quote } from '../../platform/errors.ts';
 import type { TeamContext } from '../../platform/graphql/context.ts';
-import { datasetScope } from '../dataset.ts';
 import type { BadRecord, ExampleDraft } from '../example-draft.ts';
 import { examplesAt, positionsByKey } from '../example-store.ts';
+import { requireLabels } from '../label-policy.ts';
 import type { Read } from '../layouts/layout.ts';
 import { layoutOf, type Wanted } from '../layouts/registry.ts';
 import { readExamples, type ReadOptions } from '../shapes/read-examples.ts';
@@ -38,7 +38,7 @@ async function joiner(
   context: TeamContext,
   datasetId: string | null | undefined,
 ): Promise<(batch: Placed[]) => Promise<(ExampleDraft | BadRecord)[]>> {
-  const dataset = datasetId == null ? null : await datasetScope.require(context, 'questionsDatasetId', datasetId);
+  const dataset = datasetId == null ? null : await requireLabels(context, 'questionsDatasetId', datasetId);
   if (dataset && dataset.kind !== 'QUESTIONS')
     throw invalid('questionsDatasetId', `${dataset.name} is no dataset of QUESTIONS.`);
   const positions = dataset && (await positionsByKey(context.database, dataset.id));

@@ -12,6 +12,8 @@ export interface ExampleSource {
   refusesRepeatedKeys?: boolean;
   /** Read once the batches have ended. */
   notices?: () => Notice[];
+  /** Some of it comes from a dataset that hides its labels. */
+  hasHiddenLabels?: boolean;
   /** Kept with the dataset. */
   origin?: object;
   /** How it was read, if it is a file. */

@@ -1,3 +1,4 @@
+import { JUDGE_VERSION } from '../../../evaluators/pass-judge.ts';
 import { scorerVersion } from '../../../evaluators/score-episode.ts';
 import { strategies } from '../../../evaluators/strategies/registry.ts';
 import { Dataset } from '../../datasets/dataset.ts';
@@ -10,7 +11,7 @@ import { quote } from '../../platform/errors.ts';
 import { NeedsAttention, Postponed } from '../../platform/network/outage.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { Job, JobHandler } from '../../platform/queue/job.ts';
-import type { Toolbox } from '../../tools/toolbox.ts';
+import { isOutdated, type Toolbox } from '../../tools/toolbox.ts';
 import type { LiveEvaluation } from '../evaluation.ts';
 import { GenerationCache } from '../generation-cache.ts';
 import { assistantsOf, requireUnchanged } from './cast.ts';
@@ -36,9 +37,13 @@ export function chunkHandler(platform: Platform, gateway: ModelGateway, toolbox:
     const { settings } = evaluation;
     const pin = evaluation.pin!;
     const answerType = (await database.manager.findOneByOrFail(Dataset, { id: evaluation.datasetId })).answerType!;
-    if (strategies[settings.strategy].version !== settings.strategyVersion) {
+    if (
+      strategies[settings.strategy].version !== settings.strategyVersion ||
+      (pin.judgeVersion ?? JUDGE_VERSION) !== JUDGE_VERSION ||
+      settings.tools?.some(isOutdated)
+    ) {
       throw new NeedsAttention(
-        'An upgrade has changed its strategy, and one score must not mix two. Start a new evaluation.',
+        'An upgrade has changed its strategy, tools or judge, and one score must not mix two. Start a new evaluation.',
       );
     }
     if (evaluation.scorerVersion > scorerVersion(answerType)) {

@@ -1,3 +1,4 @@
+import { JUDGE_VERSION } from '../../../evaluators/pass-judge.ts';
 import type { ModelGateway } from '../../models/model-gateway.ts';
 import { profileOf } from '../../models/source.ts';
 import { digestOfOptions } from '../../platform/digest.ts';
@@ -31,6 +32,7 @@ export function prepareHandler(platform: Platform, gateway: ModelGateway, toolbo
       pin.assistants = { ...pin.assistants, [part]: await gateway.pin(other, signals.halt) };
     const tools = settings.tools && (await toolbox.pin(settings.tools, signals.halt));
     pin.tools = tools?.pin;
+    pin.judgeVersion = pin.assistants?.judge && JUDGE_VERSION;
 
     await write(async (transaction, locked) => {
       if (locked.done > 0 && digestOfOptions(locked.pin) !== digestOfOptions(pin))

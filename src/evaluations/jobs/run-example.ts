@@ -2,6 +2,8 @@ import type { Assistant, Generate, Reply } from '../../../evaluators/conversatio
 import type { AnyAnswerType, Question } from '../../../evaluators/example.ts';
 import { answerToJudge, judgePass } from '../../../evaluators/pass-judge.ts';
 import { scoreEpisode } from '../../../evaluators/score-episode.ts';
+import { judgeOwnAnswer } from '../../../evaluators/self-judgment.ts';
+import { askedOf } from '../../../evaluators/strategies/prompt.ts';
 import { strategies } from '../../../evaluators/strategies/registry.ts';
 import type { Tool } from '../../../evaluators/tools/tool.ts';
 import type { Example } from '../../datasets/example.ts';
@@ -95,7 +97,7 @@ export async function runExample(run: Run, { key, position, content }: Example):
     },
   });
 
-  const asked = { question: content.question, choices: content.choices };
+  const asked = askedOf(content);
   const tools = run.toolsFor(content).map(withCache);
   const episode = await strategies[settings.strategy].run({
     asked,
@@ -106,15 +108,13 @@ export async function runExample(run: Run, { key, position, content }: Example):
     tools,
   });
 
-  const answer = answerType === 'OPEN' ? answerToJudge(episode) : null;
+  const answer = run.speakers.judge ? answerToJudge(episode) : null;
   if (answer !== null) {
     const judgment = await judgePass(content, episode, answer, generate, evaluation.resumptions);
-    if (!judgment) {
-      throw new NeedsAttention(
-        'The judge gave no readable verdict in three tries. Resume to ask it again, or start a new evaluation with another judge.',
-      );
-    }
+    if ('failure' in judgment)
+      throw new NeedsAttention(`${judgment.failure}, or start a new evaluation with another judge.`);
     episode.judgment = judgment;
   }
+  if (settings.judgeOwnAnswers) episode.selfJudgment = await judgeOwnAnswer(asked, episode, generate);
   recorder.addResult({ position, episode, score: scoreEpisode(answerType, content, episode), generations, cacheHits });
 }

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../../evaluators/conversation.ts';
+import type { Verdict } from '../../../evaluators/labels.ts';
 import type { VerdictInput } from './predictions.inputs.ts';
 
 /** The verdict as it is stored, with its step counted from 1, or else what is wrong with it. */

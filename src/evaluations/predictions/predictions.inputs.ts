@@ -1,5 +1,5 @@
 import { Float, ID, InputType, Int } from 'type-graphql';
-import type { ErrorType } from '../../../evaluators/attempt.ts';
+import type { ErrorType } from '../../../evaluators/labels.ts';
 import { ErrorTypeEnum } from '../../datasets/attempt.ts';
 import { DecimalMark } from '../../datasets/datasets.inputs.ts';
 import { NonNull, Nullable, OneOfInput } from '../../platform/graphql/decorators.ts';

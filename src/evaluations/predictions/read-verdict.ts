@@ -1,4 +1,4 @@
-import { ERROR_TYPES, type ErrorType } from '../../../evaluators/attempt.ts';
+import { ERROR_TYPES, type ErrorType } from '../../../evaluators/labels.ts';
 import { cellText, cellTexts, requireStructured } from '../../datasets/shapes/cells.ts';
 import { fieldFinder, nameKey } from '../../datasets/shapes/columns.ts';
 import { wholeNumber } from '../../datasets/shapes/numbers.ts';

@@ -64,6 +64,6 @@ export class ResultChange {
   previousScore(
     @Arg('metric', () => MetricNameEnum, { description: 'Which score.' }) metric: MetricName,
   ): number | null {
-    return scoreOf(this.previousObservations[metric]);
+    return scoreOf(this.previousObservations, metric);
   }
 }

@@ -4,6 +4,8 @@ import type { Platform } from '../platform.ts';
 export interface Caller {
   teamId: string;
   isOperator: boolean;
+  /** The key's id, or `operator`. */
+  keyId: string;
 }
 
 export interface Context extends Platform {

@@ -24,7 +24,7 @@ export function websocketHandler(
         return true;
       } catch (error) {
         if (!(error instanceof GraphQLError)) throw new Error('The service failed', { cause: error });
-        extra.socket.close(CloseCode.Forbidden, error.message);
+        extra.socket.close(CloseCode.Unauthorized, error.message);
         return false;
       }
     },

@@ -59,12 +59,14 @@ export class Retrier {
     const silence = Date.now() - Math.max(failingSince, this.#answeredAt);
     if (attempts >= MIN_ATTEMPTS && silence >= patience) {
       const remedy =
-        throttledMs === null ? 'Check that it is up and that its address is right' : 'Lower maxConcurrency or wait';
+        throttledMs === null
+          ? 'Check that it is up and that its address is right'
+          : 'Wait, or for a model lower its maxConcurrency';
       throw new NeedsAttention(`${message} That has lasted ${Math.ceil(silence / 1000)} s. ${remedy}, then resume.`);
     }
-    const isAlone = throttledMs === null && Date.now() - this.#answeredAt < patience / 3;
+    const isAlone = throttledMs === null && Date.now() - this.#answeredAt < patience / 2;
     if (mayPostpone && isAlone && attempts >= POSTPONE_ATTEMPTS) throw new Postponed(message);
-    const backoff = Math.min(50 * 2 ** attempts, patience / 30);
+    const backoff = Math.min(50 * 2 ** attempts, this.outageMs / 15);
 
     return (throttledMs ?? 0) + backoff * (0.5 + Math.random() / 2);
   }

@@ -5,6 +5,7 @@ import { allExamples } from '../../datasets/example-store.ts';
 import { bulkTransaction } from '../../platform/database/bulk.ts';
 import { copyInto, type CopyRow } from '../../platform/database/copy.ts';
 import { lock, type Queryable } from '../../platform/database/database.ts';
+import { Slots } from '../../platform/slots.ts';
 import { Segment } from './segment.ts';
 import { passageTerms } from './terms.ts';
 
@@ -14,15 +15,16 @@ const INDEX_VERSION = 1;
 const TURN_MS = 10;
 const BYTES_PER_WRITE = 2 ** 16;
 
+/** Those who wait for a build do so here, and hold no connection meanwhile. */
+const builds = new Slots(1);
+
 /** The id of a dataset's index. It is built in one transaction, by the first worker to find it missing. */
 export async function ensureIndex(database: DataSource, datasetId: string, signal: AbortSignal): Promise<number> {
-  return (
-    (await findIndex(database, datasetId)) ??
-    bulkTransaction(database, async (transaction) => {
-      await lock(transaction, `passage index of ${datasetId}`);
-      return (await findIndex(transaction, datasetId)) ?? build(database, transaction, datasetId, signal);
-    })
-  );
+  const findOrBuild = async (transaction: EntityManager): Promise<number> => {
+    await lock(transaction, `passage index of ${datasetId}`);
+    return (await findIndex(transaction, datasetId)) ?? build(database, transaction, datasetId, signal);
+  };
+  return (await findIndex(database, datasetId)) ?? builds.run(() => bulkTransaction(database, findOrBuild), signal);
 }
 
 async function findIndex(database: Queryable, datasetId: string): Promise<number | undefined> {

@@ -1,0 +1,96 @@
+import { extractAnswer } from '../answers/extract-answer.ts';
+import { splitReasoning } from '../answers/reasoning.ts';
+import { cutSteps } from '../attempt.ts';
+import { endWith, type Episode, type Message, type Output, type Reply, toMessage } from '../conversation.ts';
+import type { Question } from '../example.ts';
+import { saysError } from '../verdicts/says-error.ts';
+import { chainOfThought, workedReply } from './chain-of-thought.ts';
+import { ATTEMPT_TEMPLATE, TYPE_LIST, typeWordsOf } from './error-detection.ts';
+import { ANSWER_FORMS, DEFAULT_TEMPLATE, openingMessages, type Prompt } from './prompt.ts';
+import type { Strategy, Task } from './strategy.ts';
+
+export interface RefinementOptions {
+  maxRounds: number;
+  /** Where the first attempt comes from. */
+  draftBy: 'MODEL' | 'OTHER_MODEL' | 'DATASET';
+}
+
+const NO_ERROR = /^\W{0,5}errors?(?: types?)?\W{1,8}none\b/i;
+const CORRECTION = /\bcorrect(?:ion|ed (?:answer|solution|attempt))[*_]{0,3} ?:[*_]{0,3}/i;
+
+function refinedReply(shot: Question): string {
+  if (shot.attempt?.hasError === false) return 'Error: none';
+  return `Error: ${typeWordsOf(shot) || 'other'}\nCorrection: ${workedReply(shot)}`;
+}
+
+/** Null where the model finds no error, or offers nothing in the attempt's place: then the attempt stands. */
+function correctionIn({ answerType, asked }: Task<RefinementOptions>, reply: Reply): Output | null {
+  const { text } = splitReasoning(reply.text);
+  const label = CORRECTION.exec(text);
+  const finding = text.slice(0, label?.index);
+  if (
+    NO_ERROR.test(finding) ||
+    saysError(finding) === false ||
+    (!label && saysError(text) === null && !/answer is/i.test(text))
+  )
+    return null;
+  const correction = {
+    text: text.slice(label ? label.index + label[0].length : 0).trim(),
+    truncated: reply.ending === 'truncated',
+  };
+  // Without its label, a correction must state an answer: "Step 2 is wrong" does not answer 2.
+  const isAnswer =
+    answerType === 'OPEN'
+      ? label && !correction.truncated
+      : extractAnswer(answerType, { ...correction, truncated: correction.truncated || !label }, asked);
+  return isAnswer ? correction : null;
+}
+
+async function draftOf({ asked, answerType, prompt, options, generate }: Task<RefinementOptions>): Promise<Episode> {
+  if (options.draftBy === 'DATASET')
+    return endWith([], { text: asked.steps!.join('\n'), reasoning: null, ending: 'finished' });
+  const drafting = { ...prompt, instruction: chainOfThought.instruction(answerType, {}), template: DEFAULT_TEMPLATE };
+  const messages = openingMessages(drafting, asked, workedReply);
+  return endWith(messages, await generate({ messages, by: options.draftBy === 'OTHER_MODEL' ? 'draft' : undefined }));
+}
+
+/** Names the error in an attempt and corrects it, until it finds none or the rounds run out. */
+export const refinement: Strategy<RefinementOptions> = {
+  version: 1,
+  temperature: 0,
+  maxTokens: 1024,
+  template: ATTEMPT_TEMPLATE,
+  label: ({ maxRounds, draftBy }) =>
+    `refinement${{ MODEL: '', OTHER_MODEL: " of another model's draft", DATASET: " of the dataset's attempt" }[draftBy]}${maxRounds > 1 ? `, ${maxRounds} rounds` : ''}`,
+  instruction: (answerType) =>
+    `Check the attempt. If it has no error, write only "Error: none". Otherwise write "Error:" and its types (${TYPE_LIST}), ` +
+    `then "Correction:" and the right reasoning, ending with ${ANSWER_FORMS[answerType]}.`,
+  canShow: (shot) => shot.attempt?.correction !== undefined || chainOfThought.canShow!(shot),
+  async run(task) {
+    const first = await draftOf(task);
+    if (first.answerAt === null) return first;
+    const messages: Message[] = [...first.messages];
+    const draft: Output = { text: first.messages[first.answerAt]!.content, truncated: first.ending === 'truncated' };
+    // Any shot shows how to draft, but only a labelled attempt shows how to refine.
+    const refining: Prompt = {
+      ...task.prompt,
+      shots: task.prompt.shots.filter(({ attempt }) => attempt?.hasError !== undefined),
+    };
+    let standing = draft;
+    for (let round = 0; round < task.options.maxRounds; round++) {
+      const asking = openingMessages(refining, { ...task.asked, steps: cutSteps(standing.text) }, refinedReply);
+      const reply = await task.generate({ messages: asking, sample: round });
+      messages.push(...asking, toMessage(reply));
+      const correction = reply.ending === 'rejected' ? null : correctionIn(task, reply);
+      if (!correction) break;
+      standing = correction;
+    }
+    return {
+      messages,
+      answerAt: null,
+      output: standing.text,
+      ending: standing.truncated ? 'truncated' : 'finished',
+      draft,
+    };
+  },
+};
