@@ -1,4 +1,4 @@
-import { Float, ID, InputType, Int } from 'type-graphql';
+import { Float, ID, InputType, Int, ObjectType } from 'type-graphql';
 import type { AnyAnswerType } from '../../evaluators/example.ts';
 import { defineEnum, NonNull, Nullable, OneOfInput } from '../platform/graphql/decorators.ts';
 import { Visibility } from '../teams/named.ts';
@@ -106,6 +106,7 @@ export class DatasetSourceInput {
   description:
     'Columns, or dotted paths into them. What is left out is found by its usual names; an empty value turns it off.',
 })
+@ObjectType('FieldMapping', { description: 'The columns that each part of an example is read from.' })
 export class FieldMappingInput {
   @Nullable(() => [String], 'Joined in this order.')
   question?: string[] | null;

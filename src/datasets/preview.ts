@@ -7,32 +7,11 @@ import { AnswerTypeSurvey } from './answer-type-survey.ts';
 import { checkDraft } from './check-draft.ts';
 import type { Content } from './content.ts';
 import { AnswerTypeEnum } from './dataset.ts';
-import type { PreviewDatasetInput } from './datasets.inputs.ts';
+import { FieldMappingInput, type PreviewDatasetInput } from './datasets.inputs.ts';
 import { ExampleContent } from './example.ts';
 import { openSource } from './sources/open-source.ts';
 
 const RECORDS_READ = 1000;
-
-@ObjectType({ description: 'The columns that each part of an example is read from.' })
-class FieldMapping {
-  @Nullable(() => [String], 'Joined in this order.')
-  question?: string[] | null;
-
-  @Nullable(() => String, 'The accepted answers.')
-  references?: string | null;
-
-  @Nullable(() => String, "The row's id.")
-  key?: string | null;
-
-  @Nullable(() => String, 'The working.')
-  solution?: string | null;
-
-  @Nullable(() => [String], 'The options.')
-  choices?: string[] | null;
-
-  @Nullable(() => [String], 'The tags.')
-  tags?: string[] | null;
-}
 
 @ObjectType({ description: 'How a file is read.' })
 class FileReading {
@@ -45,8 +24,8 @@ class FileReading {
   @NonNull(() => [String], 'All of its columns.')
   columns!: string[];
 
-  @NonNull(() => FieldMapping, 'Those in use.')
-  mapping!: FieldMapping;
+  @NonNull(() => FieldMappingInput, 'Those in use.')
+  mapping!: FieldMappingInput;
 }
 
 @ObjectType({ description: 'An example as it would be imported.' })

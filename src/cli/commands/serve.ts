@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, Option } from 'commander';
 import type { Service, ServiceRole } from '../../app.ts';
 import { type Config, readConfig } from '../../platform/config.ts';
@@ -5,6 +6,8 @@ import { keep, makeDataFolder } from '../../platform/data-folder.ts';
 
 /** Starts the service, and stops it cleanly on the first signal. */
 export async function serve(config: Config, role: ServiceRole): Promise<Service> {
+  // On a large machine V8 lets its heap grow fourfold between collections, which doubles the memory of a streamed import.
+  setFlagsFromString('--heap-growing-percent=50');
   // Imported here, so that the other commands start without loading the service.
   const { startService } = await import('../../app.ts');
   const starting = startService(config, role);

@@ -33,33 +33,19 @@ async function outlineOf(
   return outline;
 }
 
-function noticesOf(
-  { name, exampleCount, notices: imported }: Dataset,
-  { matchBy }: Predictions,
-  count: number,
-): Notice[] {
-  const notices: Notice[] = [];
-  if (count < exampleCount) {
-    const message = `${exampleCount - count} of ${exampleCount} examples have no prediction, and count as NO_ANSWER.`;
-    notices.push({ code: 'MISSING_PREDICTIONS', message });
-  }
-  if (matchBy === 'key' && imported.some(({ code }) => code === 'KEYS_ARE_POSITIONS')) {
-    const message = `The keys of ${name} are positions from 0, not the ids in its file. Check that yours are positions too.`;
-    notices.push({ code: 'KEYS_ARE_POSITIONS', message });
-  }
-  return notices;
+function noticesOf({ name, hidesLabels, notices }: Dataset, { matchBy }: Predictions): Notice[] {
+  if (matchBy !== 'key' || hidesLabels || !notices.some(({ code }) => code === 'KEYS_ARE_POSITIONS')) return [];
+  const message = `The keys of ${name} are positions from 0, not the ids in its file. Check that yours are positions too.`;
+  return [{ code: 'KEYS_ARE_POSITIONS', message }];
 }
 
-/**
- * Puts the predictions in a table that lasts as long as the transaction, or refuses them all.
- * `count` is the number of examples that have one.
- */
+/** Puts the predictions in a table that lasts as long as the transaction, or refuses them all. */
 export async function stagePredictions(
   context: TeamContext,
   transaction: EntityManager,
   dataset: Dataset,
   input: PredictionReading,
-): Promise<{ count: number; notices: Notice[] }> {
+): Promise<Notice[]> {
   const checkVerdict = verdictCheck(requireBetween('firstStepIs', input.firstStepIs, 0, 1));
   // Read beforehand, since the transaction can run nothing else while it copies.
   const keys = await positionsByKey(transaction, dataset.id);
@@ -111,7 +97,7 @@ export async function stagePredictions(
   }
   if (count === 0) throw invalid('source', 'There are no predictions. Give at least one output or verdict.');
   await transaction.query('CREATE INDEX ON prediction (position); ANALYZE prediction');
-  return { count, notices: noticesOf(dataset, predictions, count) };
+  return noticesOf(dataset, predictions);
 }
 
 /** The staged episodes for these examples, in their order. */

@@ -38,18 +38,22 @@ export function planPredictions(
     positions,
     isBulk: true,
     async begin(transaction, id) {
-      const { notices } = await stagePredictions(context, transaction, dataset, input);
+      const notices = await stagePredictions(context, transaction, dataset, input);
+      let missing = 0;
       for (let start = 0; start < positions.length; start += BATCH_EXAMPLES) {
         const examples = await examplesAt(transaction, dataset.id, [
           ...positions.subarray(start, start + BATCH_EXAMPLES),
         ]);
         const episodes = await stagedEpisodes(transaction, examples);
+        missing += episodes.filter((episode) => !episode).length;
         const results = examples.map(({ position, content }, index) => {
           const episode = { ...(episodes[index] ?? MISSING), detection: isDetection ? {} : undefined };
           return { position, episode, score: scoreEpisode(dataset.answerType, content, episode), generations: [] };
         });
         await insertResults(transaction, id, results);
       }
+      const message = `${missing} of ${positions.length} examples have no prediction, and count as NO_ANSWER.`;
+      if (missing > 0) notices.unshift({ code: 'MISSING_PREDICTIONS', message });
       const evaluation = await lockEvaluation(transaction, id);
       // No revision in the identity: of a model's submissions, the newest stands.
       await become(transaction, evaluation, 'RUNNING', {
