@@ -10,7 +10,7 @@ export function climbs(best: Sample, candidate: Sample, estimand: Estimand): boo
   const [before, after] = [best, candidate].map((sample) => prepareArm([sample], estimand));
   if (!before || !after) return false;
   const error = pairedStandardError(before.influences(), after.influences());
-  // The gain from one example alone is about one standard error, and must never show.
+  // In a mean, the gain from one example is about one standard error, and must not pass for more.
   return subtract(after.value, before.value) > error * (1 + 1 / Math.max(candidate.runs[0]!.numerators.length - 1, 1));
 }
 

@@ -16,7 +16,8 @@ export const chainOfThought: Strategy = {
   temperature: 0,
   maxTokens: 1024,
   instruction: (answerType) => `Work through the question step by step. End with ${ANSWER_FORMS[answerType]}.`,
-  canShow: ({ attempt }) => attempt?.correction !== undefined || attempt?.answerIsCorrect !== false,
+  canShow: ({ attempt }) =>
+    attempt?.correction !== undefined || (attempt?.answerIsCorrect !== false && !attempt?.hasError),
   async run({ asked, prompt, generate }) {
     const messages = openingMessages(prompt, asked, workedReply);
     return endWith(messages, await generate({ messages }));

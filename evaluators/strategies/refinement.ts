@@ -15,7 +15,7 @@ export interface RefinementOptions {
   draftBy: 'MODEL' | 'OTHER_MODEL' | 'DATASET';
 }
 
-const NO_ERROR = /^\W{0,5}errors?(?: types?)?\W{1,8}none\b/i;
+const NO_ERROR = /^\W{0,5}errors?(?: types?)?\W{1,8}none(?: found)?[.*_ ]{0,5}(?:\n|$)/i;
 const CORRECTION = /\bcorrect(?:ion|ed (?:answer|solution|attempt))[*_]{0,3} ?:[*_]{0,3}/i;
 
 function refinedReply(shot: Question): string {
@@ -28,11 +28,8 @@ function correctionIn({ answerType, asked }: Task<RefinementOptions>, reply: Rep
   const { text } = splitReasoning(reply.text);
   const label = CORRECTION.exec(text);
   const finding = text.slice(0, label?.index);
-  if (
-    NO_ERROR.test(finding) ||
-    saysError(finding) === false ||
-    (!label && saysError(text) === null && !/answer is/i.test(text))
-  )
+  const verdict = saysError(finding);
+  if (NO_ERROR.test(finding) || (!label && (verdict === false || (verdict === null && !/answer is/i.test(text)))))
     return null;
   const correction = {
     text: text.slice(label ? label.index + label[0].length : 0).trim(),
@@ -65,7 +62,7 @@ export const refinement: Strategy<RefinementOptions> = {
   instruction: (answerType) =>
     `Check the attempt. If it has no error, write only "Error: none". Otherwise write "Error:" and its types (${TYPE_LIST}), ` +
     `then "Correction:" and the right reasoning, ending with ${ANSWER_FORMS[answerType]}.`,
-  canShow: (shot) => shot.attempt?.correction !== undefined || chainOfThought.canShow!(shot),
+  canShow: chainOfThought.canShow,
   async run(task) {
     const first = await draftOf(task);
     if (first.answerAt === null) return first;

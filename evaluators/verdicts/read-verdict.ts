@@ -14,13 +14,14 @@ export const TYPE_WORDS: Record<ErrorType, string> = {
 };
 
 const TYPE_PATTERNS: [ErrorType, RegExp][] = [
-  ['FACTUAL_ERROR', /\bfactual/i],
-  ['MISSING_FACTS', /\bmissing[ _](?:fact|information)/i],
-  ['IRRELEVANT_FACTS', /\birrelevant/i],
-  ['LOGICAL_INCONSISTENCY', /\blogical(?:ly)?[ _](?:inconsisten|error)/i],
+  ['FACTUAL_ERROR', /\bfactual(?!ly (?:accurate|correct|sound|right|true))|\bFE\b/i],
+  ['MISSING_FACTS', /\bmissing[ _](?:fact|information)|\bMF\b/i],
+  ['IRRELEVANT_FACTS', /\birrelevant|\bIR\b/i],
+  ['LOGICAL_INCONSISTENCY', /\blogical(?:ly)?[ _](?:inconsisten|error)|\bLI\b/i],
 ];
 
-const TYPES_LINE = /\berror[ _]types?[*_"]{0,3} ?[:=][^\n]*/gi;
+/** With any list below it. */
+const TYPES_LINE = /\berror[ _]types?[*_"]{0,3} ?[:=][^\n]*(?:\n{1,2} {0,8}(?:[-•"]|\* |\d\.)[^\n]*){0,9}/gi;
 const STEP_LINE = /\bfirst[ _](?:wrong|incorrect|erroneous)[ _]step\W{0,8}(?:is\W{1,4})?(?:step\W{0,3})?(\d{1,4})\b/gi;
 const FLAWED_STEP =
   /\b(?:error|mistake) (?:is |lies |occurs )?(?:in|at) step (\d{1,4})\b|\bstep (\d{1,4}) (?:is (?:wrong|incorrect)|(?:has|contains) an? (?:error|mistake))/i;

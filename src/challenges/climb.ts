@@ -2,6 +2,7 @@ import type { EntityManager } from 'typeorm';
 import { climbs, released } from '../../evaluators/ladder.ts';
 import { forStatistics, measure } from '../../evaluators/metrics/measure.ts';
 import { metrics } from '../../evaluators/metrics/registry.ts';
+import { Evaluation } from '../evaluations/evaluation.ts';
 import { readVectors } from '../evaluations/vectors.ts';
 import { lock } from '../platform/database/database.ts';
 import { notify } from '../platform/database/notifications.ts';
@@ -34,8 +35,13 @@ export async function climb(transaction: EntityManager, submissionId: string): P
   );
   const samples = vectors.map((vector) => parts.public(vector!));
   const [candidate, standing] = forStatistics(metric, samples);
-  const improved = !standing || climbs(standing, candidate!, metrics[metric].estimand);
-  const publicScore = improved ? released(measure(metric, [samples[0]!])!.value, parts.publicCount) : best!.publicScore;
+  // A model that is held up past the close could otherwise answer from what the final ranking shows.
+  const { endedAt, settings } = await transaction.findOneByOrFail(Evaluation, { id: evaluationId });
+  const isLate = settings !== null && endedAt! > challenge.closesAt;
+  const improved = !isLate && (!standing || climbs(standing, candidate!, metrics[metric].estimand));
+  const publicScore = improved
+    ? released(measure(metric, [samples[0]!])!.value, parts.publicCount)
+    : (best?.publicScore ?? null);
   if (improved && best) await submissions.update(best.id, { isBest: false });
   await submissions.update(submissionId, { improved, isBest: improved, publicScore });
   await notify(transaction, challengeTopic(challengeId));

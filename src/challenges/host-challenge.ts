@@ -1,4 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto';
+import { IsNull } from 'typeorm';
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
 import { measure } from '../../evaluators/metrics/measure.ts';
 import { Totals } from '../../evaluators/metrics/totals.ts';
@@ -69,13 +70,48 @@ async function requireScorable(
   );
 }
 
+async function requireUnexposed({ database }: TeamContext, { teamId, digest }: Dataset): Promise<void> {
+  const open = await database.manager.findOneBy(Dataset, {
+    teamId,
+    digest,
+    hidesLabels: false,
+    visibility: 'PUBLIC',
+    deletedAt: IsNull(),
+  });
+  if (open)
+    throw invalid('datasetId', `${open.name}#${open.version} shows the same labels to anyone. Withdraw it first.`);
+}
+
+/** A dataset keeps its first split, or one challenge's live scores would tell of another's private part. */
+async function splitOf(
+  { database }: TeamContext,
+  dataset: Dataset,
+  share: number,
+): Promise<Pick<Challenge, 'publicShare' | 'publicPositions'>> {
+  const last = await database
+    .createQueryBuilder(Challenge, 'last')
+    .addSelect('last.publicPositions')
+    .where({ datasetId: dataset.id })
+    .orderBy('last.id', 'DESC')
+    .limit(1)
+    .getOne();
+  if (last && last.phase() !== 'CLOSED')
+    throw invalid('datasetId', `The challenge ${last.name} uses this dataset. Wait until it has closed.`);
+  if (last) return last;
+  const count = Math.round(requireBetween('publicShare', share, 0.05, 0.95) * dataset.exampleCount);
+  return {
+    publicShare: share,
+    publicPositions: sampleIndexes(dataset.exampleCount, count, randomInt(2 ** 32)).sort((a, b) => a - b),
+  };
+}
+
 export async function createChallenge(context: TeamContext, input: CreateChallengeInput): Promise<Challenge> {
   const id = newId(CHALLENGE_PREFIX);
   const name = requireName(input.name);
   const dataset = await datasetScope.requireOwn(context, 'datasetId', input.datasetId);
   if (!dataset.hidesLabels) throw invalid('datasetId', `${dataset.name} shows its labels. Import it with hideLabels.`);
-  if (dataset.kind === 'ATTEMPTS' && !dataset.statistics?.labelled)
-    throw invalid('datasetId', `The attempts of ${dataset.name} have no error labels.`);
+  if (dataset.kind === 'ATTEMPTS' && dataset.statistics?.labelled !== dataset.exampleCount)
+    throw invalid('datasetId', `Every attempt of ${dataset.name} needs an error label.`);
   const rankable = RANKABLE[dataset.kind];
   const metric = input.metric ?? rankable[0]!;
   if (!rankable.includes(metric))
@@ -85,12 +121,8 @@ export async function createChallenge(context: TeamContext, input: CreateChallen
     throw invalid('closesAt', 'closesAt must come after opensAt, which is now by default.');
   const terms = requireTerms({ ...input, opensAt });
 
-  const publicShare = requireBetween('publicShare', input.publicShare, 0.05, 0.95);
-  const publicPositions = sampleIndexes(
-    dataset.exampleCount,
-    Math.round(publicShare * dataset.exampleCount),
-    randomInt(2 ** 32),
-  ).sort((a, b) => a - b);
+  await requireUnexposed(context, dataset);
+  const { publicShare, publicPositions } = await splitOf(context, dataset, input.publicShare);
   await requireScorable(context, dataset, metric, new Parts(publicPositions));
   return context.database.transaction(async (transaction) => {
     await transaction
@@ -115,14 +147,24 @@ export async function createChallenge(context: TeamContext, input: CreateChallen
 }
 
 export async function updateChallenge(context: TeamContext, input: UpdateChallengeInput): Promise<Challenge> {
-  const challenge = await challengeScope.requireOwn(context, 'id', input.id);
-  if (challenge.phase() === 'CLOSED')
-    throw invalid('id', 'It has closed and shown its final ranking, so it cannot change. Create another.');
+  const { id } = await challengeScope.requireOwn(context, 'id', input.id);
   const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value != null));
-  const terms = requireTerms({ ...challenge, ...given });
-  await context.database.manager.update(Challenge, challenge.id, terms);
-  await notify(context.database, challengeTopic(challenge.id));
-  return Object.assign(challenge, terms);
+  return context.database.transaction(async (transaction) => {
+    const challenge = await transaction.findOneOrFail(Challenge, {
+      where: { id },
+      lock: { mode: 'for_no_key_update' },
+    });
+    if (challenge.phase() === 'CLOSED')
+      throw invalid('id', 'It has closed and shown its final ranking, so it cannot change.');
+    const terms = requireTerms({
+      ...challenge,
+      ...given,
+      ...(input.closesAt && input.closesAt < new Date() && { closesAt: new Date() }),
+    });
+    await transaction.update(Challenge, id, terms);
+    await notify(transaction, challengeTopic(id));
+    return Object.assign(challenge, terms);
+  });
 }
 
 /** Only their hashes are kept. */

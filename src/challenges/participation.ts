@@ -34,14 +34,16 @@ export async function joinChallenge(
   const joined = await context.database.transaction(async (transaction) => {
     const hash = hashKey(invitationCode.trim());
     const [invitation] = await transaction.query<{ challengeId: string }[]>(
-      'SELECT challenge_id AS "challengeId" FROM invitation WHERE hash = $1 AND team_id IS NULL FOR UPDATE',
+      `SELECT challenge_id AS "challengeId" FROM invitation
+       WHERE hash = $1 AND team_id IS NULL AND (SELECT closes_at FROM challenge WHERE id = challenge_id) > now() FOR UPDATE`,
       [hash],
     );
     if (!invitation)
-      throw new UserError('NOT_FOUND', 'The code is not known, or has been used. Ask the host for another.', [
-        'input',
-        'invitationCode',
-      ]);
+      throw new UserError(
+        'NOT_FOUND',
+        'The code is not known, has been used, or is for a challenge that has closed. Ask the host for another.',
+        ['input', 'invitationCode'],
+      );
     const made = caller ? null : await createTeam(transaction, teamName!);
     const teamId = caller?.teamId ?? made!.team.id;
     await transaction

@@ -15,7 +15,7 @@ import { Submission } from './submission.ts';
 export class Standing {
   submission!: Submission;
 
-  @NonNull(() => Int, 'From 1. Equal scores share a rank.')
+  @NonNull(() => Int, 'From 1. Equal scores share a rank; the final ranking compares them before they are rounded.')
   rank!: number;
 
   @Nullable(() => Int, 'In the final ranking, the best rank that paired tests cannot rule out.')

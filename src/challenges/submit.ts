@@ -2,18 +2,19 @@ import type { EntityManager } from 'typeorm';
 import type { MetricName } from '../../evaluators/metrics/registry.ts';
 import { datasetScope, type QuestionDataset } from '../datasets/dataset.ts';
 import { cancelById, resumeById } from '../evaluations/control-evaluation.ts';
-import { insertEvaluation, type Plan } from '../evaluations/create-evaluation.ts';
+import { insertEvaluation, type Plan, requireSameInput } from '../evaluations/create-evaluation.ts';
 import { Evaluation } from '../evaluations/evaluation.ts';
 import { planPredictions } from '../evaluations/predictions/submit-predictions.ts';
 import { planEvaluation } from '../evaluations/start-evaluation.ts';
 import { externalModel } from '../models/register-model.ts';
 import { bulkTransaction } from '../platform/database/bulk.ts';
+import { digestOfOptions } from '../platform/digest.ts';
 import { invalid, notFound, UserError } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import type { Notice } from '../platform/graphql/notice.ts';
 import { newId } from '../platform/ids.ts';
 import { requireName, requireText } from '../platform/text.ts';
-import { type Challenge, challengeScope } from './challenge.ts';
+import { Challenge, challengeScope } from './challenge.ts';
 import type {
   ChallengeRunInput,
   CheckSubmissionInput,
@@ -75,10 +76,11 @@ async function enter(
   challenge: Challenge,
   plan: Plan,
   submissionId: string,
+  inputDigest: string | null = null,
 ): Promise<Evaluation> {
   const followUp = plan.isBulk ? null : climbJob.later({ submissionId }, { key: submissionId });
   const evaluation = await transaction.findOneByOrFail(Evaluation, {
-    id: await insertEvaluation(context, transaction, plan, { followUp }),
+    id: await insertEvaluation(context, transaction, plan, { followUp, inputDigest }),
   });
   if (plan.isBulk && !evaluation.metrics.some(({ name }) => name === challenge.metric)) throw lacking(challenge);
   return evaluation;
@@ -133,8 +135,14 @@ export async function submitToChallenge(
     const earlier =
       idempotencyKey &&
       (await transaction.findOneBy(Submission, { challengeId: challenge.id, teamId, idempotencyKey }));
-    if (earlier) return { submission: earlier, notices: [] };
-    requireOpen(challenge);
+    if (earlier) {
+      requireSameInput(
+        (await transaction.findOneByOrFail(Evaluation, { id: earlier.evaluationId })).inputDigest,
+        input,
+      );
+      return { submission: earlier, notices: [] };
+    }
+    requireOpen(await transaction.findOneByOrFail(Challenge, { id: challenge.id }));
     const { leftToday, leftInAll } = (await quotaOf(transaction, challenge, teamId))!;
     if (leftToday === 0) {
       const message =
@@ -143,7 +151,7 @@ export async function submitToChallenge(
           : `Your team has used today's ${challenge.dailyQuota} submissions. More come at midnight UTC.`;
       throw new UserError('QUOTA_SPENT', message);
     }
-    const evaluation = await enter(context, transaction, challenge, plan, id);
+    const evaluation = await enter(context, transaction, challenge, plan, id, digestOfOptions(input));
     await transaction.insert(Submission, {
       id,
       challengeId: challenge.id,

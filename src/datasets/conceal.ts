@@ -2,8 +2,8 @@ import type { EntityManager } from 'typeorm';
 import { invalid } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import type { Content } from './content.ts';
+import type { DatasetKind } from './dataset.ts';
 import { withoutLabels } from './label-policy.ts';
-import type { Contents } from './store-examples.ts';
 
 // A file's ids and order can give its labels away: the first half of ProcessBench is all flawed.
 
@@ -14,14 +14,8 @@ export function opaqueKeyMaker({ sealer, caller }: TeamContext): (content: Conte
 }
 
 /** Gives the stored examples their opaque keys, and puts them in the order of those. Equal ones are ordered by chance. */
-export async function conceal(
-  transaction: EntityManager,
-  datasetId: string,
-  { kind, statistics }: Contents,
-): Promise<void> {
+export async function conceal(transaction: EntityManager, datasetId: string, kind: DatasetKind): Promise<void> {
   if (kind === 'PASSAGES') throw invalid('hideLabels', 'Passages have no labels. Leave hideLabels out.');
-  if (statistics?.labelledPositions)
-    throw invalid('hideLabels', 'Only some attempts have error labels. Label the others or leave them out.');
   await transaction.query(
     `WITH plain AS (DELETE FROM example WHERE dataset_id = $1 RETURNING *, gen_random_uuid() AS chance)
      INSERT INTO example (dataset_id, position, key, content, tag_values, source_key)

@@ -6,8 +6,8 @@ import type { TeamContext } from '../platform/graphql/context.ts';
 import { newId } from '../platform/ids.ts';
 import { requireName } from '../platform/text.ts';
 import { announceChange } from '../teams/named.ts';
-import { conceal, opaqueKeyMaker } from './conceal.ts';
-import { Dataset, DATASET_PREFIX } from './dataset.ts';
+import { opaqueKeyMaker } from './conceal.ts';
+import { Dataset, DATASET_PREFIX, datasetScope } from './dataset.ts';
 import type { ImportDatasetInput } from './datasets.inputs.ts';
 import { openSource } from './sources/open-source.ts';
 import type { ExampleSource } from './sources/source.ts';
@@ -32,12 +32,13 @@ export async function createDataset(
   open: () => Promise<ExampleSource>,
 ): Promise<Dataset> {
   const { teamId } = context.caller;
-  const { visibility, hideLabels: hidesLabels = false } = input;
+  const { visibility } = input;
   const id = newId(DATASET_PREFIX);
   const name = requireName(input.name);
   const source = await open();
-  if (source.hasHiddenLabels && visibility === 'PUBLIC' && !hidesLabels)
-    throw invalid('hideLabels', 'This would publish hidden labels. Give hideLabels, or keep it PRIVATE.');
+  // Copies and later versions stay hidden, so that no slip publishes the labels.
+  const previous = await datasetScope.byName(context, name).orderBy('named.version', 'DESC').getOne();
+  const hidesLabels = Boolean(input.hideLabels || source.hasHiddenLabels || previous?.hidesLabels);
   return bulkTransaction(context.database, async (transaction) => {
     const datasets = transaction.getRepository(Dataset);
     await transaction.query('SAVEPOINT empty');
@@ -48,7 +49,6 @@ export async function createDataset(
       input.answerType ?? null,
       hidesLabels ? opaqueKeyMaker(context) : null,
     );
-    if (hidesLabels) await conceal(transaction, id, contents);
 
     await lockDatasetNames(transaction, teamId);
     const newest = await datasets.findOne({ where: { teamId, name, deletedAt: IsNull() }, order: { version: 'DESC' } });

@@ -12,9 +12,18 @@ export function seesLabels({ caller }: Context, { hidesLabels, teamId }: Dataset
   return !hidesLabels || caller?.teamId === teamId;
 }
 
+/** Whether its labels may show where its team has no say in who looks: in shots, and in published evaluations. */
+export function sharesLabels({ hidesLabels }: Dataset): boolean {
+  return !hidesLabels;
+}
+
+export function sharesLabelsSql(alias: string): string {
+  return `NOT ${alias}.hides_labels`;
+}
+
 /** `seesLabels` in SQL, for a query with the parameter `teamId`. */
 export function seesLabelsSql(alias: string): string {
-  return `(NOT ${alias}.hides_labels OR ${alias}.team_id = :teamId)`;
+  return `(${sharesLabelsSql(alias)} OR ${alias}.team_id = :teamId)`;
 }
 
 /** Names what stays, so that a field that is added later is hidden until it is named here. */

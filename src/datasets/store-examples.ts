@@ -7,6 +7,7 @@ import type { Notice } from '../platform/graphql/notice.ts';
 import { AnswerTypeSurvey } from './answer-type-survey.ts';
 import { describeAttempts } from './attempt-statistics.ts';
 import { checkDraft } from './check-draft.ts';
+import { conceal } from './conceal.ts';
 import { canonical, type Content } from './content.ts';
 import type { Dataset } from './dataset.ts';
 import type { ExampleDraft } from './example-draft.ts';
@@ -90,6 +91,7 @@ export async function storeExamples(
   const { answerType, notices } = survey.conclude();
   const keyNotice = hasOwnKeys ? await settleKeys(transaction, datasetId, source) : null;
   const { kind, hasTools } = survey;
+  if (opaqueKeyOf) await conceal(transaction, datasetId, kind);
   const described =
     kind === 'ATTEMPTS'
       ? await describeAttempts(transaction, { id: datasetId, answerType: answerType!, exampleCount: count })

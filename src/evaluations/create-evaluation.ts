@@ -82,6 +82,14 @@ export async function insertEvaluation(
   return id;
 }
 
+export function requireSameInput(earlierDigest: string | null, input: object): void {
+  if (earlierDigest === digestOfOptions(input)) return;
+  throw new UserError('IDEMPOTENCY_KEY_REUSED', 'This idempotencyKey was used with another input. Use a new key.', [
+    'input',
+    'idempotencyKey',
+  ]);
+}
+
 /** Creates the planned evaluation, unless the input's idempotency key has done so already. */
 export async function createEvaluation(
   context: TeamContext,
@@ -97,9 +105,8 @@ export async function createEvaluation(
 
   async function earlier(): Promise<Evaluation | null> {
     const found = idempotencyKey ? await database.manager.findOneBy(Evaluation, { teamId, idempotencyKey }) : null;
-    if (!found || found.inputDigest === inputDigest) return found;
-    const message = `This idempotencyKey made ${found.id} from another input. Use a new key.`;
-    throw new UserError('IDEMPOTENCY_KEY_REUSED', message, ['input', 'idempotencyKey']);
+    if (found) requireSameInput(found.inputDigest, input);
+    return found;
   }
 
   async function create(): Promise<Evaluation> {

@@ -1,6 +1,6 @@
 import type { SelectQueryBuilder } from 'typeorm';
 import { datasetScope } from '../datasets/dataset.ts';
-import { seesLabels, seesLabelsSql } from '../datasets/label-policy.ts';
+import { seesLabels, seesLabelsSql, sharesLabels, sharesLabelsSql } from '../datasets/label-policy.ts';
 import { modelScope } from '../models/model.ts';
 import { notFound } from '../platform/errors.ts';
 import type { Context, TeamContext } from '../platform/graphql/context.ts';
@@ -22,7 +22,7 @@ export async function visibleEvaluation(context: Context, id: string): Promise<E
     datasetScope.unchecked(context, evaluation.datasetId),
   ]);
   const isOwn = evaluation.teamId === context.caller?.teamId;
-  const isShared = isPublished(model!) && isPublished(dataset!) && !dataset!.hidesLabels;
+  const isShared = isPublished(model!) && isPublished(dataset!) && sharesLabels(dataset!);
   return (isOwn && seesLabels(context, dataset!)) || isShared ? evaluation : null;
 }
 
@@ -34,7 +34,7 @@ export function visibleEvaluations({ database, caller }: Context): SelectQueryBu
     .innerJoin('dataset', 'dataset', 'dataset.id = evaluation.dataset_id')
     .where(
       `(evaluation.team_id = :teamId AND ${seesLabelsSql('dataset')}
-        OR ${publishedSql('model')} AND ${publishedSql('dataset')} AND NOT dataset.hides_labels)`,
+        OR ${publishedSql('model')} AND ${publishedSql('dataset')} AND ${sharesLabelsSql('dataset')})`,
       {
         teamId: caller?.teamId ?? null,
       },

@@ -6,6 +6,7 @@ import type { Strategy } from '../../evaluators/strategies/strategy.ts';
 import { type Dataset, requireQuestions } from '../datasets/dataset.ts';
 import { examplesAt, examplesByKey } from '../datasets/example-store.ts';
 import type { Example } from '../datasets/example.ts';
+import { sharesLabels } from '../datasets/label-policy.ts';
 import { invalid, quote, requireBetween } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
 import { requireText } from '../platform/text.ts';
@@ -49,7 +50,7 @@ export async function freezePrompt(context: TeamContext, request: PromptRequest)
     throw invalid(`${field}.shots`, 'shotsDatasetId is given, but no shots are asked for. Give shots or shotKeys.');
   }
   const source = await requireQuestions(context, `${field}.shotsDatasetId`, input.shotsDatasetId ?? dataset.id);
-  if (shotCount > 0 && source.hidesLabels)
+  if (shotCount > 0 && !sharesLabels(source))
     throw invalid(
       `${field}.shots`,
       `Shots never come from hidden labels, as those of ${source.name} are. Give another shotsDatasetId.`,

@@ -6,10 +6,12 @@ import { readVerdict } from '../../evaluators/verdicts/read-verdict.ts';
 import { ErrorTypeEnum } from '../datasets/attempt.ts';
 import type { Context } from '../platform/graphql/context.ts';
 import { NonNull, Nullable, Resolves, ResolvesNullable } from '../platform/graphql/decorators.ts';
+import { uncheckedEvaluation } from './evaluation-scope.ts';
 import { Evaluation } from './evaluation.ts';
 import { episodeOf } from './result-store.ts';
 import { Result } from './result.ts';
 import { sweepFlawedWeight, SweepPoint } from './sweep.ts';
+import { readerOf } from './transcript.ts';
 
 @ObjectType({
   description:
@@ -146,7 +148,8 @@ export class ResultJudgmentResolver {
 
   @ResolvesNullable(() => SelfJudgment, 'With `judgeOwnAnswers`, unless the model wrote nothing to judge.')
   async selfJudgment(@Root() result: Result, @Ctx() context: Context): Promise<SelfJudgment | null> {
-    const { selfJudgment } = await episodeOf(context, result);
+    const { seesObservations } = await readerOf(context, (await uncheckedEvaluation(context, result.evaluationId))!);
+    const selfJudgment = seesObservations ? (await episodeOf(context, result)).selfJudgment : undefined;
     const verdict = selfJudgment && readVerdict(selfJudgment);
     return selfJudgment ? { reply: selfJudgment.text, saysCorrect: verdict ? !verdict.hasError : null } : null;
   }

@@ -25,6 +25,8 @@ async function requireCollectable(
   if (!dataset) throw invalid('evaluationIds', `The dataset of ${id} has been withdrawn, and its answers with it.`);
   if (evaluation.status !== 'SUCCEEDED')
     throw invalid('evaluationIds', `${id} has not succeeded yet. Wait for it, or leave it out.`);
+  if (!(await readerOf(context, evaluation)).seesObservations)
+    throw invalid('evaluationIds', `${id} searched passages that you cannot see, so its turns are withheld.`);
   return { evaluation, dataset };
 }
 
@@ -85,7 +87,13 @@ async function attemptSource(context: TeamContext, evaluationIds: string[]): Pro
         ]
       : []),
   ];
-  return { batches: batches(), answerType: types[0], notices, origin: { evaluationIds: ids } };
+  return {
+    batches: batches(),
+    answerType: types[0],
+    notices,
+    hasHiddenLabels: sources.some(({ dataset }) => dataset.hidesLabels),
+    origin: { evaluationIds: ids },
+  };
 }
 
 export function collectAttempts(context: TeamContext, name: string, evaluationIds: string[]): Promise<Dataset> {

@@ -1,4 +1,4 @@
-import { Ctx, Float, Int, Mutation, ObjectType, Resolver, Root } from 'type-graphql';
+import { Arg, Ctx, Float, Int, Mutation, ObjectType, Resolver, Root } from 'type-graphql';
 import type { Attempt } from '../../evaluators/attempt.ts';
 import { ERROR_TYPES, type ErrorType } from '../../evaluators/labels.ts';
 import { type Agreement, agreementOf } from '../../evaluators/statistics/agreement.ts';
@@ -10,7 +10,7 @@ import type { Context, TeamContext } from '../platform/graphql/context.ts';
 import { Input, NonNull, Nullable, Resolves, ResolvesNullable } from '../platform/graphql/decorators.ts';
 import { definePayload, type Payload, payload } from '../platform/graphql/payload.ts';
 import { ownFeedbackOn } from './feedback-store.ts';
-import { Feedback } from './feedback.ts';
+import { AuthorKind, Feedback } from './feedback.ts';
 import { giveFeedback, GiveFeedbackInput, loadAttempt } from './give-feedback.ts';
 import { claimResult, ClaimResultInput } from './queue.ts';
 
@@ -90,8 +90,15 @@ export class ResultFeedbackResolver {
 @Resolver(() => Evaluation)
 export class EvaluationFeedbackResolver {
   @Resolves(() => FeedbackSummary, 'How much of it your team has labelled, and how far its authors agree.')
-  async feedbackSummary(@Root() { id }: Evaluation, @Ctx() context: Context): Promise<FeedbackSummary> {
-    const items = [...(await ownFeedbackOn(context, id)).values()];
+  async feedbackSummary(
+    @Root() { id }: Evaluation,
+    @Arg('authorKind', () => AuthorKind, { nullable: true, description: 'Only feedback of this kind.' })
+    authorKind: AuthorKind | null | undefined,
+    @Ctx() context: Context,
+  ): Promise<FeedbackSummary> {
+    const items = [...(await ownFeedbackOn(context, id)).values()]
+      .map((all) => all.filter((each) => each.authorKind === (authorKind ?? each.authorKind)))
+      .filter(({ length }) => length > 0);
     const agreement = [null, ...ERROR_TYPES].flatMap((type) => {
       const found = agreementOf(
         items.map((all) => all.map(({ labels }) => labels.errors.some((error) => error.type === (type ?? error.type)))),

@@ -6,8 +6,8 @@ import type { Result } from '../evaluations/result.ts';
 import { lock } from '../platform/database/database.ts';
 import { invalid, notFound, requireBetween } from '../platform/errors.ts';
 import type { TeamContext } from '../platform/graphql/context.ts';
-import { NonNull } from '../platform/graphql/decorators.ts';
-import type { Feedback } from './feedback.ts';
+import { NonNull, Nullable } from '../platform/graphql/decorators.ts';
+import { AuthorKind, type Feedback } from './feedback.ts';
 
 /** How long a result stays with an annotator who does not come back. */
 const HOLD = `interval '30 minutes'`;
@@ -19,6 +19,9 @@ export class ClaimResultInput {
 
   @NonNull(() => Int, 'Above 1, each result goes to so many keys in turn, so that agreement can be measured.', 1)
   labelsPerResult!: number;
+
+  @Nullable(() => AuthorKind, 'Count only feedback of this kind, as when people check what a model has labelled.')
+  authorKind?: AuthorKind | null;
 }
 
 export function lockQueue(transaction: EntityManager, teamId: string, evaluationId: string): Promise<void> {
@@ -54,19 +57,20 @@ export async function claimResult(context: TeamContext, input: ClaimResultInput)
   const [claimed] = await context.database.transaction(async (transaction) => {
     await lockQueue(transaction, teamId, evaluation.id);
     return transaction.query<{ position: number }[]>(
+      // A missing prediction has no messages. JSON operators would fail on a NUL in another episode.
       `INSERT INTO feedback_claim (team_id, evaluation_id, position, key_id, expires_at)
        SELECT $1::text, $2::text, position, $3::text, now() + ${HOLD} FROM result
        WHERE evaluation_id = $2::text AND outcome <> 'REJECTED' AND episode::text NOT LIKE '{"messages":[],%'
          AND position NOT IN (
            SELECT position FROM feedback_claim WHERE team_id = $1::text AND evaluation_id = $2::text AND expires_at > now()
            UNION ALL
-           SELECT position FROM feedback WHERE team_id = $1::text AND evaluation_id = $2::text
+           SELECT position FROM feedback WHERE team_id = $1::text AND evaluation_id = $2::text AND author_kind = coalesce($5, author_kind)
            GROUP BY 1 HAVING count(*) >= $4 OR bool_or(author_key_id = $3::text)
          )
        ORDER BY position LIMIT 1
        ON CONFLICT (team_id, evaluation_id, position) DO UPDATE SET key_id = excluded.key_id, expires_at = excluded.expires_at
        RETURNING position`,
-      [teamId, evaluation.id, keyId, wanted],
+      [teamId, evaluation.id, keyId, wanted, input.authorKind],
     );
   });
   return claimed ? uncheckedResult(context, [evaluation.id, claimed.position]) : null;

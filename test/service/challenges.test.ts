@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { eventually } from '../support/api.ts';
 import { indexOf, labelledSums } from '../support/attempts.ts';
-import { fakeEndpoint, termOf } from '../support/fake-server.ts';
+import { fakeEndpoint, gate, termOf } from '../support/fake-server.ts';
 import { useService } from '../support/service.ts';
 
 const it = useService();
@@ -177,4 +177,39 @@ test("the manual's steps for an outside team work as written", async () => {
   expect((await api.get(rank, { challengeId })).leaderboard).toEqual([
     { rank: 1, team: { name: 'readers' }, name: 'first try', score: 0.5 },
   ]);
+});
+
+test('a model that finishes after the close does not count', async () => {
+  const { team, id, join, view } = await host();
+  const { api, attempt } = await join(it.operator);
+  const { open, opened } = gate();
+  const { submission } = await attempt({
+    run: { modelId: (await api.model(await fakeEndpoint(() => opened.then(() => 'Verdict: correct')))).id },
+  });
+  await team.mutate('updateChallenge', { id, closesAt: '2000-01-01T00:00:00Z' });
+  open();
+  await eventually(
+    async () => (await view(api, 'submissions { nodes { status } }')).submissions.nodes[0].status === 'SUCCEEDED',
+  );
+  expect(await view(api, 'finalLeaderboard { rank } submissions { nodes { id improved } }')).toEqual({
+    finalLeaderboard: [],
+    submissions: { nodes: [{ id: submission.id, improved: false }] },
+  });
+});
+
+test('copies and later versions of a hidden dataset stay hidden, and it has one challenge at a time', async () => {
+  const { team, view } = await host();
+  const { id, name } = (await view(team, 'dataset { id name }')).dataset;
+  const fileId = await team.upload(JSON.stringify(labelledSums(9, isFlawed)));
+  const copies = [
+    await team.import({ derived: { datasetIds: [id] } }, { visibility: 'PUBLIC' }),
+    await team.import({ fileId }, { name, visibility: 'PUBLIC' }),
+  ];
+
+  for (const copy of copies)
+    expect((await team.as().examples(copy, 'attempt { hasError }'))[0].attempt.hasError).toBeNull();
+  expect(
+    (await team.refusal('createChallenge', { name: 'second', datasetId: id, closesAt: '2999-01-01T00:00:00Z' }))
+      .message,
+  ).toContain('uses this dataset');
 });

@@ -58,6 +58,7 @@ async function outsidersView(kind: string, world: number, hideLabels = true) {
     `WITH host AS (INSERT INTO team VALUES ($1::text, 'host', false)) INSERT INTO api_key (id, team_id, name, hash) VALUES ('k', $1::text, 'k', $2)`,
     [`team_${'0'.repeat(26)}`, hashKey('host')],
   );
+  // The participant is the operator, who has the most rights and may call a loopback endpoint.
   const [host, guest] = [new Api(service.url, 'host'), new Api(service.url, ADMIN_KEY)];
   const rows = FILES[kind](world);
   const fileId = await host.upload(JSON.stringify(world ? rows.toReversed() : rows));
@@ -231,6 +232,8 @@ async function outsidersView(kind: string, world: number, hideLabels = true) {
           const events = operation === 'subscription' ? guest.subscribe(document, variables) : null;
           seen[`${name} ${index}`] = events ? (await events.next()).value : await guest.send(document, variables);
           await events?.return(undefined);
+          if (operation === 'query')
+            seen[`${name} ${index} without a key`] = await guest.as().send(document, variables);
         }
       }
     }
@@ -238,6 +241,8 @@ async function outsidersView(kind: string, world: number, hideLabels = true) {
       for (const format of ['jsonl', 'csv', 'chat'])
         seen[`${path} ${format}`] = String(await guest.download(`${path}/export?format=${format}`));
     }
+    await host.mutate('updateChallenge', { id: challengeId, closesAt: '2000-01-01T00:00:00Z' });
+    seen.closed = await guest.get(`{ challenge(name: "host/c") { ${selectionOf(schema.getType('Challenge'))} } }`);
   } finally {
     await service.stop();
   }
@@ -251,6 +256,7 @@ test.each(['ATTEMPTS', 'QUESTIONS'])('no label of hidden %s reaches another team
   expect(JSON.stringify(one)).not.toMatch(
     /GRAPHQL_(VALIDATION|PARSE)_FAILED|QUERY_TOO_COSTLY|BAD_USER_INPUT|INTERNAL_SERVER_ERROR/,
   );
+  expect(one.closed.Challenge_finalLeaderboard).toHaveLength(1);
   expect(JSON.stringify(one['dataset 0'])).toContain('What is');
 });
 

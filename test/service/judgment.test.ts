@@ -143,7 +143,7 @@ test("refinement corrects another model's drafts until it finds no error, and co
     if (asked(request).includes('Revised') || term === 3) return 'Error: none';
     return term === 4
       ? 'Step 5 is wrong.'
-      : `Error: factual error\nCorrection: Revised. The answer is ${term === 1 ? 9 : term + 1}.`;
+      : `${term === 2 ? 'Step 1 is correct. One was left out.' : 'Error: none of the steps adds.'}\nCorrection: Revised. The answer is ${term === 1 ? 9 : term + 1}.`;
   });
   const draftModelId = (await it.operator.model(await fakeEndpoint(adder(2)))).id;
   const evaluation = await it.operator.evaluate(await it.operator.dataset(sums(5)), await it.operator.model(endpoint), {

@@ -102,6 +102,14 @@ test.each([
     'There is no factual error, but step 2 is wrong: it is irrelevant. Verdict: incorrect',
     { hasError: true, errorTypes: ['IRRELEVANT_FACTS'], firstWrongStep: 2 },
   ],
+  [
+    'Error types:\n- FE\n- missing facts\nVerdict: incorrect',
+    { hasError: true, errorTypes: ['FACTUAL_ERROR', 'MISSING_FACTS'] },
+  ],
+  [
+    'It is factually accurate but has missing facts. Verdict: incorrect',
+    { hasError: true, errorTypes: ['MISSING_FACTS'] },
+  ],
   ['First wrong step: 1? No. Verdict: correct', { hasError: false }],
 ])('reads %j', (text, verdict) => expect(readVerdict({ text, truncated: false })).toEqual(verdict));
 

@@ -5,6 +5,7 @@ import { openRecords } from '../../files/containers/registry.ts';
 import { openFile } from '../../files/file-store.ts';
 import { invalid, quote } from '../../platform/errors.ts';
 import type { TeamContext } from '../../platform/graphql/context.ts';
+import type { Dataset } from '../dataset.ts';
 import type { BadRecord, ExampleDraft } from '../example-draft.ts';
 import { examplesAt, positionsByKey } from '../example-store.ts';
 import { requireLabels } from '../label-policy.ts';
@@ -36,9 +37,8 @@ function readAll(records: FileRecord[], read: (fields: FileRecord['fields']) => 
 /** Gives attempts that name their question by key that question. */
 async function joiner(
   context: TeamContext,
-  datasetId: string | null | undefined,
+  dataset: Dataset | null,
 ): Promise<(batch: Placed[]) => Promise<(ExampleDraft | BadRecord)[]>> {
-  const dataset = datasetId == null ? null : await requireLabels(context, 'questionsDatasetId', datasetId);
   if (dataset && dataset.kind !== 'QUESTIONS')
     throw invalid('questionsDatasetId', `${dataset.name} is no dataset of QUESTIONS.`);
   const positions = dataset && (await positionsByKey(context.database, dataset.id));
@@ -90,13 +90,17 @@ export async function fileSource(context: TeamContext, fileId: string, options: 
     return { batches, file };
   }
 
-  const join = await joiner(context, options.questionsDatasetId);
+  const { questionsDatasetId } = options;
+  const questions =
+    questionsDatasetId == null ? null : await requireLabels(context, 'questionsDatasetId', questionsDatasetId);
+  const join = await joiner(context, questions);
   async function* batches(): AsyncGenerator<(ExampleDraft | BadRecord)[]> {
     const read = layout!.reader(sample);
     for await (const batch of records.batches) yield await join(readAll(batch, read));
   }
   return {
     batches: batches(),
+    hasHiddenLabels: questions?.hidesLabels,
     file: { container: sample.container, shape: layout.name, columns: sample.columns, mapping: {} },
   };
 }
