@@ -16,7 +16,11 @@ export interface RefinementOptions {
 }
 
 const NO_ERROR = /^\W{0,5}errors?(?: types?)?\W{1,8}none(?: found)?[.*_ ]{0,5}(?:\n|$)/i;
-const CORRECTION = /\bcorrect(?:ion|ed (?:answer|solution|attempt))[*_]{0,3} ?:[*_]{0,3}/i;
+const CORRECTION =
+  /\bcorrect(?:ion|ed (?:answer|solution|attempt|reasoning|explanation|steps|version))[*_]{0,3} ?:[*_]{0,3}/i;
+
+/** The answer that the attempt gave, told again. */
+const RETOLD = /\b(?:claim|say|state|conclude|assume|assert)s (?:that )?the (?:final )?answer is\b[^,.\n]*/gi;
 
 function refinedReply(shot: Question): string {
   if (shot.attempt?.hasError === false) return 'Error: none';
@@ -32,7 +36,7 @@ function correctionIn({ answerType, asked }: Task<RefinementOptions>, reply: Rep
   if (NO_ERROR.test(finding) || (!label && (verdict === false || (verdict === null && !/answer is/i.test(text)))))
     return null;
   const correction = {
-    text: text.slice(label ? label.index + label[0].length : 0).trim(),
+    text: (label ? text.slice(label.index + label[0].length) : text.replace(RETOLD, 'is wrong')).trim(),
     truncated: reply.ending === 'truncated',
   };
   // Without its label, a correction must state an answer: "Step 2 is wrong" does not answer 2.

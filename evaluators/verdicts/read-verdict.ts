@@ -1,5 +1,6 @@
 import { splitReasoning } from '../answers/reasoning.ts';
 import type { ErrorType, Verdict } from '../labels.ts';
+import { firstWrongStepIn } from './read-step.ts';
 import { saysError } from './says-error.ts';
 
 /** Raised by any change to how verdicts are read. */
@@ -15,25 +16,22 @@ export const TYPE_WORDS: Record<ErrorType, string> = {
 
 const TYPE_PATTERNS: [ErrorType, RegExp][] = [
   ['FACTUAL_ERROR', /\bfactual(?!ly (?:accurate|correct|sound|right|true))|\bFE\b/i],
-  ['MISSING_FACTS', /\bmissing[ _](?:fact|information)|\bMF\b/i],
+  ['MISSING_FACTS', /\bmissing(?:[ _](?:fact|information)| ?(?:,|$))|\bfacts? (?:is|are) missing|\bMF\b/im],
   ['IRRELEVANT_FACTS', /\birrelevant|\bIR\b/i],
-  ['LOGICAL_INCONSISTENCY', /\blogical(?:ly)?[ _](?:inconsisten|error)|\bLI\b/i],
+  ['LOGICAL_INCONSISTENCY', /\blogical(?:ly)?[ _](?:inconsisten|error)|[:,] ?logical ?(?:,|$)|\bLI\b/im],
 ];
 
 /** With any list below it. */
 const TYPES_LINE = /\berror[ _]types?[*_"]{0,3} ?[:=][^\n]*(?:\n{1,2} {0,8}(?:[-•"]|\* |\d\.)[^\n]*){0,9}/gi;
-const STEP_LINE = /\bfirst[ _](?:wrong|incorrect|erroneous)[ _]step\W{0,8}(?:is\W{1,4})?(?:step\W{0,3})?(\d{1,4})\b/gi;
-const FLAWED_STEP =
-  /\b(?:error|mistake) (?:is |lies |occurs )?(?:in|at) step (\d{1,4})\b|\bstep (\d{1,4}) (?:is (?:wrong|incorrect)|(?:has|contains) an? (?:error|mistake))/i;
-
-function lastMatch(text: string, pattern: RegExp): RegExpExecArray | undefined {
-  return [...text.matchAll(pattern)].at(-1);
-}
+const TICKED_OFF = /[:|–—-][ *]{0,4}(?:no|none|false|absent|not present|n\/a)[ *|]{0,4}(?:$|[,(–—-])/i;
 
 /** Those on the `Error types:` line, or else those that the reply names without denying them. */
 function typesIn(text: string): ErrorType[] {
-  const clauses = (lastMatch(text, TYPES_LINE)?.[0] ?? text).split(/[.;\n]|\bbut\b/i);
-  const affirmed = clauses.map((clause) => clause.split(/\b(?:no|not|nor|without)\b|n't/i, 1)[0]).join('\n');
+  const clauses = ([...text.matchAll(TYPES_LINE)].at(-1)?.[0] ?? text).split(/[.;\n]|\bbut\b/i);
+  const affirmed = clauses
+    .filter((clause) => !TICKED_OFF.test(clause))
+    .map((clause) => clause.split(/\b(?:no|not|nor|without)\b|n't/i, 1)[0])
+    .join('\n');
   return TYPE_PATTERNS.filter(([, pattern]) => pattern.test(affirmed)).map(([type]) => type);
 }
 
@@ -42,11 +40,10 @@ export function readVerdict(reply: { text: string; truncated: boolean }): Verdic
   const { text } = splitReasoning(reply.text);
   const hasError = reply.truncated && !/verdict\W{0,4}:/i.test(text) ? null : saysError(text);
   if (!hasError) return hasError === null ? null : { hasError };
-  const [, ...steps] = lastMatch(text, STEP_LINE) ?? FLAWED_STEP.exec(text) ?? [];
   const errorTypes = typesIn(text);
   return {
     hasError,
-    firstWrongStep: Number(steps.find(Boolean)) || undefined,
+    firstWrongStep: firstWrongStepIn(text),
     errorTypes: errorTypes.length > 0 ? errorTypes : undefined,
   };
 }

@@ -1,3 +1,5 @@
+import { reworded } from './reworded.ts';
+
 const SOUND = '(?:correct(?:ly)?|right|valid|sound|accurate|fine|ok|okay|flawless|error-free)';
 const FLAWED =
   '(?:incorrect(?:ly)?|wrong(?:ly)?|invalid|unsound|inaccurate|flawed|faulty|erroneous(?:ly)?|mistaken|mis(?:count|calculat|read|interpret|appl|stat)[a-z]{0,6})';
@@ -22,7 +24,7 @@ const HEDGE =
   /\b(?:maybe|perhaps|possibly|might|may|could be|unsure|uncertain|unclear|not (?:sure|certain)|hard to (?:tell|say)|(?:cannot|can't|unable to) (?:be )?(?:tell|say|determine|verify|decide|judge))/;
 /** What follows one of these is supposed, sought or taken back, and so not asserted. */
 const UNASSERTED =
-  /\b(?:whether|if|unless|suppose|(?:check|look|search|scan)(?:ing|ed)? (?:\w+ ){0,3}for|to (?:check|verify|confirm|ensure|avoid)|let(?:'s| me| us)|make sure|at first|initially|thought|would (?:be|have)|should be|common)\b/;
+  /\b(?:whether|if|unless|suppose|(?:check|look|search|scan)(?:ing|ed)? (?:\w+ ){0,3}for|to (?:check|verify|confirm|ensure|avoid)|let(?:'s| me| us)|make sure|at first|initially|thought|would (?:be|have)|should be|common|(?<=\bcorrectly )\w+ (?:that|why))\b/;
 const CLAUSE_END = /[,;]| (?:but|however|yet|so|because|since|although|though|except|apart from|other than|and) /;
 const OVERALL = /^\W*(?:overall|in (?:conclusion|summary)|(?:wait|actually|on (?:second thought|reflection))\b)/;
 /** "Correct" before a noun judges only the reasoning or its parts: "the correct answer is 5" judges nothing. */
@@ -34,7 +36,7 @@ type Claim = boolean | 'hedge';
 
 /** Whether a judge's reply says that the reasoning has an error. Null where it does not clearly say either. */
 export function saysError(reply: string): boolean | null {
-  const text = withoutRunOn(plain(reply)).replace(BOTH_OPTIONS, 'verdict: echo');
+  const text = reworded(withoutRunOn(plain(reply))).replace(BOTH_OPTIONS, 'verdict: echo');
   const claim = labelledClaim(text) ?? proseClaim(text);
   return typeof claim === 'boolean' ? claim : null;
 }
@@ -103,7 +105,7 @@ function clauseClaim(clause: string): Claim | undefined {
   let claim: Claim | undefined;
   for (const term of asserted.matchAll(TERM)) {
     if (hedgeAt >= 0 && hedgeAt < term.index) return 'hedge';
-    const before = asserted.slice(Math.max(0, term.index - 60), term.index);
+    const before = asserted.slice(Math.max(0, term.index - 100), term.index);
     const end = term.index + term[0].length;
     const after = asserted.slice(end, end + 30);
     const praises = term[1] !== undefined;

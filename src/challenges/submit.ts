@@ -101,6 +101,7 @@ export async function checkSubmission(
   { challengeId, predictions }: CheckSubmissionInput,
 ): Promise<Notice[]> {
   const challenge = await requireJoined(context, challengeId);
+  if (challenge.phase() !== 'UPCOMING') requireOpen(challenge);
   const plan = await planEntry(context, challenge, { predictions });
   return bulkTransaction(context.database, async (transaction) => {
     await transaction.query('SAVEPOINT unchecked');
@@ -147,8 +148,8 @@ export async function submitToChallenge(
     if (leftToday === 0) {
       const message =
         leftInAll === 0
-          ? `Your team has used all ${challenge.totalQuota} submissions.`
-          : `Your team has used today's ${challenge.dailyQuota} submissions. More come at midnight UTC.`;
+          ? `Your team has used its whole quota of ${challenge.totalQuota}.`
+          : `Your team has used today's quota of ${challenge.dailyQuota}. It is renewed at midnight UTC.`;
       throw new UserError('QUOTA_SPENT', message);
     }
     const evaluation = await enter(context, transaction, challenge, plan, id, digestOfOptions(input));

@@ -18,6 +18,7 @@ export async function noticesFor(
   database: Queryable,
   evaluation: Evaluation,
   outcomes: OutcomeCount[],
+  tallies: Record<string, number>,
 ): Promise<Notice[]> {
   // Those that were given while it was prepared or submitted stay.
   const kept = evaluation.notices.filter(({ code }) => !/^(?:SOME_|TEMPERATURE_NOT_SENT|SEED_IGNORED)/.test(code));
@@ -30,6 +31,15 @@ export async function noticesFor(
       : [];
   });
   const notices = [...kept, ...unscored];
+  const unreadable = (tallies.UNREADABLE_ON_ERROR ?? 0) + (tallies.UNREADABLE_ON_CLEAN ?? 0);
+  if (evaluation.settings?.judgeOwnAnswers && unreadable > 0) {
+    const message = `${unreadable} of the model's judgments of its own answers could not be read, and count as wrong.`;
+    notices.push({ code: 'SOME_UNREADABLE_JUDGMENTS', message });
+  }
+  if (evaluation.settings?.strategy === 'selfConsistency' && evaluation.sampling?.temperature === 0) {
+    const message = 'At temperature 0 the samples are alike, so their vote adds nothing. Raise sampling.temperature.';
+    notices.push({ code: 'SOME_SAMPLES_ALIKE', message });
+  }
   if (evaluation.sampling?.temperature === null) {
     const message =
       'The endpoint takes no temperature and samples as it sees fit, so another seed may score otherwise.';

@@ -39,6 +39,6 @@ export async function summarizeResults(
     metrics,
     tallies: totals.tallies,
     outcomes,
-    notices: await noticesFor(transaction, evaluation, outcomes),
+    notices: await noticesFor(transaction, evaluation, outcomes, totals.tallies),
   };
 }

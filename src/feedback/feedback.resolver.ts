@@ -49,7 +49,8 @@ const GiveFeedbackPayload = definePayload('giveFeedback', {
   result: [() => Result, 'What it is about.'],
 });
 const ClaimResultPayload = definePayload('claimResult', {
-  result: [() => Result, 'Yours for 30 minutes. Null when none is left.'],
+  result: [() => Result, 'Yours for 30 minutes. Null when none is free.'],
+  held: [() => Int, 'The results that your team holds. With no result and none held, the work is done.'],
 });
 
 @Resolver(() => Result)
@@ -83,7 +84,7 @@ export class ResultFeedbackResolver {
   })
   @Access('team')
   claimResult(@Input(() => ClaimResultInput) input: ClaimResultInput, @Ctx() context: TeamContext): Promise<Payload> {
-    return payload(async () => ({ result: await claimResult(context, input) }));
+    return payload(() => claimResult(context, input));
   }
 }
 

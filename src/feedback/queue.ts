@@ -22,6 +22,9 @@ export class ClaimResultInput {
 
   @Nullable(() => AuthorKind, 'Count only feedback of this kind, as when people check what a model has labelled.')
   authorKind?: AuthorKind | null;
+
+  @NonNull(() => Boolean, 'First gives back all that this key holds, as after a page is reloaded.', false)
+  releaseHeld!: boolean;
 }
 
 export function lockQueue(transaction: EntityManager, teamId: string, evaluationId: string): Promise<void> {
@@ -38,9 +41,12 @@ export async function releaseClaim(
 
 /**
  * Holds the next result that lacks labels for the caller's key. Each call gives another, so annotators may share a key
- * and may skip one. Null when none is left.
+ * and may skip one. The result is null when none is free.
  */
-export async function claimResult(context: TeamContext, input: ClaimResultInput): Promise<Result | null> {
+export async function claimResult(
+  context: TeamContext,
+  input: ClaimResultInput,
+): Promise<{ result: Result | null; held: number }> {
   const { teamId, keyId } = context.caller;
   const evaluation = await visibleEvaluation(context, input.evaluationId);
   if (!evaluation) throw notFound('evaluationId', 'evaluation', input.evaluationId);
@@ -56,6 +62,11 @@ export async function claimResult(context: TeamContext, input: ClaimResultInput)
   const wanted = requireBetween('labelsPerResult', input.labelsPerResult, 1, 100);
   const [claimed] = await context.database.transaction(async (transaction) => {
     await lockQueue(transaction, teamId, evaluation.id);
+    if (input.releaseHeld)
+      await transaction.query('DELETE FROM feedback_claim WHERE evaluation_id = $1 AND key_id = $2', [
+        evaluation.id,
+        keyId,
+      ]);
     return transaction.query<{ position: number }[]>(
       // A missing prediction has no messages. JSON operators would fail on a NUL in another episode.
       `INSERT INTO feedback_claim (team_id, evaluation_id, position, key_id, expires_at)
@@ -73,5 +84,9 @@ export async function claimResult(context: TeamContext, input: ClaimResultInput)
       [teamId, evaluation.id, keyId, wanted, input.authorKind],
     );
   });
-  return claimed ? uncheckedResult(context, [evaluation.id, claimed.position]) : null;
+  const [{ held }] = await context.database.query<[{ held: number }]>(
+    'SELECT count(*)::integer AS held FROM feedback_claim WHERE team_id = $1 AND evaluation_id = $2 AND expires_at > now()',
+    [teamId, evaluation.id],
+  );
+  return { result: claimed ? await uncheckedResult(context, [evaluation.id, claimed.position]) : null, held };
 }

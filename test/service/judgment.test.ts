@@ -79,6 +79,14 @@ describe('error detection', () => {
     expect(comparison).toEqual({ difference: expect.closeTo(0.35), pValue: expect.closeTo(0, 2), wins: null });
   });
 
+  test('refuses a file in which no verdict can be read, and names the column to use', async () => {
+    const rows = labelledSums(4, (index) => index < 2);
+    const fileId = await it.operator.upload(JSON.stringify(rows.map(({ id }) => ({ key: id, prediction: 'yes' }))));
+    const { id: modelId } = await it.operator.model(await fakeEndpoint());
+    const input = { datasetId: (await importRows(rows)).id, modelId, source: { fileId } };
+    expect((await it.operator.refusal('submitPredictions', input)).message).toContain('has_error');
+  });
+
   test('needs error labels, which a wrong answer is not', async () => {
     const model = await it.operator.model(await fakeEndpoint());
     const { id } = await it.operator.evaluate(await it.operator.dataset(sums(4)), model);
@@ -109,6 +117,32 @@ test('a model judges its own answers, under metrics of their own', async () => {
   expect((await it.operator.results(evaluation, 'selfJudgment { saysCorrect }'))[0].selfJudgment.saysCorrect).toBe(
     false,
   );
+});
+
+test('tells of judgments that cannot be read, and of a vote at temperature 0', async () => {
+  const { id } = await it.operator.evaluate(
+    await it.operator.dataset(sums(2)),
+    await it.operator.model(await fakeEndpoint()),
+    {
+      judgeOwnAnswers: true,
+      sampling: { temperature: 0 },
+      strategy: { selfConsistency: { samples: 2 } },
+    },
+  );
+  const { notices } = await it.operator.evaluation({ id }, 'notices { code }');
+  expect(notices.map(({ code }) => code)).toEqual(['SOME_UNREADABLE_JUDGMENTS', 'SOME_SAMPLES_ALIKE']);
+});
+
+test.each([
+  ['Error: factual error. It claims the answer is 7, which is false.', 0],
+  ['There is no factual error, but facts are missing.\nCorrection: The answer is 7.', 1],
+  ['Error: factual error\nCorrected reasoning: it makes 7.', 1],
+])('refinement reads %j as breaking %d answers', async (reply, broken) => {
+  const endpoint = await fakeEndpoint((request) => (asked(request).includes('Attempt') ? reply : 'The answer is 1.'));
+  const evaluation = await it.operator.evaluate(await it.operator.dataset(sums(1)), await it.operator.model(endpoint), {
+    strategy: { refinement: { maxRounds: 1 } },
+  });
+  expect((await it.operator.evaluation(evaluation, 'refinement { broken }')).refinement).toEqual({ broken });
 });
 
 test('weighted self-consistency lets a sound minority win, and another weight costs no call', async () => {
@@ -186,6 +220,12 @@ describe('feedback', () => {
     const taken = await Promise.all(Array.from({ length: 8 }, (_, index) => claim(annotators[index % 2], evaluation)));
     expect([new Set(taken.filter(Boolean).map(({ id }) => id)).size, taken.filter((result) => !result).length]).toEqual(
       [6, 2],
+    );
+    const again = (releaseHeld) =>
+      annotators[0].mutate('claimResult', { evaluationId: evaluation.id, releaseHeld }, 'held result { id }');
+    expect(await again(false)).toMatchObject({ held: 6, result: null });
+    expect(taken.filter((_, index) => index % 2 === 0).map((each) => each?.id)).toContain(
+      (await again(true)).result.id,
     );
     await it.sql('UPDATE feedback_claim SET expires_at = now()');
     expect((await claim(annotators[0], evaluation)).attempt.steps).toEqual(['First add.', 'The answer is 1.']);

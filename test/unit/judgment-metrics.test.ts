@@ -151,3 +151,29 @@ test("agreement equals Krippendorff's definition over pairs of labels", () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ['Step 1: Correct.\nStep 2: Incorrect.', 2],
+  ['| Step 1 | Correct |\n| Step 2 | Incorrect |', 2],
+  ['The statement in step 2 is factually incorrect.', 2],
+  ['Steps 1 and 2 are both wrong.', 1],
+  ['Step 1 is correct, step 3 is wrong.', 3],
+  ['Step 3 wrongly uses the result of step 1.', 3],
+  ['There is a mistake in the second step.', 2],
+  ['First wrong step: The second step', 2],
+  ['First wrong step: two', 2],
+  ['The mistake in step 2 follows from a wrong fact in step 1.', 1],
+  ['Step 1 has no error.', undefined],
+])('finds the step in %j', (text, step) =>
+  expect(readVerdict({ text: `${text}\nVerdict: incorrect`, truncated: false }).firstWrongStep).toBe(step),
+);
+
+test.each([
+  [
+    'Factual error: No\nMissing facts: Yes\nIrrelevant facts: No\nLogical inconsistency: No\nVerdict: incorrect',
+    ['MISSING_FACTS'],
+  ],
+  ['**Error types:**\n- **Factual error:** No\n- **Missing facts:** Yes\nVerdict: incorrect', ['MISSING_FACTS']],
+  ['Error types: factual, logical', ['FACTUAL_ERROR', 'LOGICAL_INCONSISTENCY']],
+  ['Error types: FE, LI', ['FACTUAL_ERROR', 'LOGICAL_INCONSISTENCY']],
+])('finds the types in %j', (text, types) => expect(readVerdict({ text, truncated: false }).errorTypes).toEqual(types));

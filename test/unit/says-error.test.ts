@@ -27,6 +27,12 @@ test.each([
   'No, there is an error in step 2.',
   'There are no errors except a mistake in step 3.',
   'Not all steps are correct.',
+  'There is no factual error, but the explanation is missing facts.',
+  'The attempt is mostly correct, but it omits a key fact.',
+  'The attempt is not without errors.',
+  'The attempt fails to mention the key fact.',
+  "The explanation doesn't support the answer.",
+  'Is there a mistake in it? Yes.',
   'Verdict: incorrect\n\nQuestion: What is 2 + 2?\nReasoning: 4.\nVerdict: correct',
 ])('%j says there is an error', (reply) => expect(saysError(reply)).toBe(true));
 
@@ -39,6 +45,14 @@ test.each([
   'There is nothing wrong with it.',
   'The solution is error-free.',
   'Errors: none',
+  'Error types: None\nFirst wrong step: None',
+  'The attempt correctly identifies that the claim is incorrect.',
+  'There are no factual errors, missing facts, irrelevant facts, or logical inconsistencies.',
+  'No facts are missing, and it does not omit anything.',
+  'Factual error: no\nMissing facts: no',
+  'Does the attempt have an error? No.',
+  'I checked each step for errors and found none.',
+  'Looks good to me!',
   '{"hasError": false}',
   "{'is_correct': True}",
   'Let me check for errors. Each step is valid.',
@@ -57,6 +71,8 @@ test.each([
   'Okay, here goes.',
   'Verdict: correct or Verdict: incorrect',
   'Verdict: correct/incorrect',
+  'Verdict: error or no error',
+  'Verdict: [error / no error]',
   'End with `Verdict: correct` if it holds or `Verdict: incorrect` if not.',
   'Step 1 is correct.\nVerdict: unsure',
   'It might be wrong.',
@@ -64,7 +80,7 @@ test.each([
   'Hard to tell.\n\nQ: What is 2 + 2?\nVerdict: correct',
 ])('%j is unreadable', (reply) => expect(saysError(reply)).toBeNull());
 
-test.each(['verdict: ', 'no error ', 'correct ', ' ', '\n', 'correct if ', '{', 'check ', '.'])(
+test.each(['verdict: ', 'no error ', 'correct ', ' ', '\n', 'correct if ', '{', 'check ', '.', 'no a, ', 'is error '])(
   'a long loop of %j is read in time',
   (piece) => {
     const start = performance.now();

@@ -18,6 +18,10 @@ import { stagedEpisodes, stagePredictions } from './stage-predictions.ts';
 const BATCH_EXAMPLES = 250;
 const MISSING: Episode = { messages: [], answerAt: null, ending: 'finished' };
 
+const NO_VERDICTS =
+  'No prediction says whether its attempt has an error. Put true or false in a column named has_error, or a step in ' +
+  'first_wrong_step. An output is read as a judge\'s reply, such as "Verdict: incorrect".';
+
 /** For a dataset that the caller may be scored on. On attempts, predictions are verdicts. */
 export function planPredictions(
   context: TeamContext,
@@ -39,7 +43,7 @@ export function planPredictions(
     isBulk: true,
     async begin(transaction, id) {
       const notices = await stagePredictions(context, transaction, dataset, input);
-      let missing = 0;
+      let [missing, read] = [0, 0];
       for (let start = 0; start < positions.length; start += BATCH_EXAMPLES) {
         const examples = await examplesAt(transaction, dataset.id, [
           ...positions.subarray(start, start + BATCH_EXAMPLES),
@@ -50,8 +54,10 @@ export function planPredictions(
           const episode = { ...(episodes[index] ?? MISSING), detection: isDetection ? {} : undefined };
           return { position, episode, score: scoreEpisode(dataset.answerType, content, episode), generations: [] };
         });
+        read += results.filter(({ score }) => score.outcome !== 'NO_ANSWER').length;
         await insertResults(transaction, id, results);
       }
+      if (isDetection && read === 0) throw invalid('source', NO_VERDICTS);
       const message = `${missing} of ${positions.length} examples have no prediction, and count as NO_ANSWER.`;
       if (missing > 0) notices.unshift({ code: 'MISSING_PREDICTIONS', message });
       const evaluation = await lockEvaluation(transaction, id);
