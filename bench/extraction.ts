@@ -1,6 +1,6 @@
 // Scores published replies, and ever longer ones: ERRATA_TEST_DATA=FOLDER npm run bench extraction
 import { readFileSync } from 'node:fs';
-import { type AnswerType, scoreReply } from '../evaluators/index.ts';
+import { type AnswerType, readVerdict, scoreReply } from '../evaluators/index.ts';
 import { cpuSeconds, rounded, target } from './measure.ts';
 
 const data = process.env.ERRATA_TEST_DATA;
@@ -56,18 +56,36 @@ const patterns = [
   '<think>',
   '*',
 ];
-let worstGrowth = 0;
-for (const answerType of ['NUMBER', 'YES_NO', 'TEXT', 'CHOICE'] as const) {
-  for (const pattern of patterns) {
-    const time = (length: number): number => {
-      const reply = { text: pattern.repeat(length / pattern.length), truncated: false };
-      const score = (): unknown => scoreReply(answerType, reply, { question: 'Which?', references: ['1'] });
-      // Below a millisecond the clock says little.
-      return Math.max(0.001, Math.min(cpuSeconds(score), cpuSeconds(score), cpuSeconds(score)));
-    };
-    worstGrowth = Math.max(worstGrowth, time(1_000_000) / time(100_000));
-  }
+const judgePatterns = [
+  'verdict: ',
+  'no error ',
+  'correct if ',
+  'check ',
+  'no a, ',
+  'is error ',
+  'step 2 is wrong. ',
+  '{',
+];
+
+/** How much longer a reply of a million characters takes than one of 100,000. */
+function growth(pattern: string, readReply: (reply: { text: string; truncated: boolean }) => unknown): number {
+  const time = (length: number): number => {
+    const reply = { text: pattern.repeat(length / pattern.length), truncated: false };
+    const run = (): unknown => readReply(reply);
+    // Below a millisecond the clock says little.
+    return Math.max(0.001, Math.min(cpuSeconds(run), cpuSeconds(run), cpuSeconds(run)));
+  };
+  return time(1_000_000) / time(100_000);
 }
+
+const worstGrowth = Math.max(
+  ...(['NUMBER', 'YES_NO', 'TEXT', 'CHOICE'] as const).flatMap((answerType) =>
+    patterns.map((pattern) =>
+      growth(pattern, (reply) => scoreReply(answerType, reply, { question: 'Which?', references: ['1'] })),
+    ),
+  ),
+  ...judgePatterns.map((pattern) => growth(pattern, readVerdict)),
+);
 console.log(`A reply 10 times as long takes at most ${rounded(worstGrowth)} times as long.`);
 for (const [name, figures] of Object.entries(table))
   target(`50,000 replies/s on ${name}`, figures['replies/s']! >= 50_000);

@@ -122,6 +122,8 @@ export interface Episode {
   ballots?: Ballot[];
   /** The attempt that refinement began with. */
   draft?: Output;
+  /** Refinement ended on a reply that neither passed the attempt nor corrected it. */
+  isCheckUnclear?: true;
   /** The model's reply on whether its own answer is right. */
   selfJudgment?: Output;
   /** For an OPEN answer. */

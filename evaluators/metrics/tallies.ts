@@ -25,6 +25,9 @@ function eventsOf({
     gives(episode.detection?.firstWrongStep, verdict?.firstWrongStep) && 'GIVES_STEP',
     gives(episode.detection?.errorTypes, verdict?.errorTypes) && 'GIVES_TYPES',
     verdict?.errorProbability !== undefined && 'GIVES_PROBABILITY',
+    (episode.isCheckUnclear ||
+      episode.ballots?.some((ballot) => 'judgment' in ballot && ballot.isFlawed === undefined)) &&
+      'UNCLEAR_CHECK',
     draftScore && (wasRight ? (isRight ? 'STAYED_RIGHT' : 'BROKEN') : isRight ? 'FIXED' : 'STAYED_WRONG'),
   ];
 }

@@ -27,14 +27,14 @@ function refinedReply(shot: Question): string {
   return `Error: ${typeWordsOf(shot) || 'other'}\nCorrection: ${workedReply(shot)}`;
 }
 
-/** Null where the model finds no error, or offers nothing in the attempt's place: then the attempt stands. */
-function correctionIn({ answerType, asked }: Task<RefinementOptions>, reply: Reply): Output | null {
+/** Without a correction the attempt stands: the model passed it, or offered nothing in its place. */
+function correctionIn({ answerType, asked }: Task<RefinementOptions>, reply: Reply): Output | 'passed' | 'unclear' {
   const { text } = splitReasoning(reply.text);
   const label = CORRECTION.exec(text);
   const finding = text.slice(0, label?.index);
   const verdict = saysError(finding);
-  if (NO_ERROR.test(finding) || (!label && (verdict === false || (verdict === null && !/answer is/i.test(text)))))
-    return null;
+  if (NO_ERROR.test(finding) || (!label && verdict === false)) return 'passed';
+  if (!label && verdict === null && !/answer is/i.test(text)) return 'unclear';
   const correction = {
     text: (label ? text.slice(label.index + label[0].length) : text.replace(RETOLD, 'is wrong')).trim(),
     truncated: reply.ending === 'truncated',
@@ -44,7 +44,7 @@ function correctionIn({ answerType, asked }: Task<RefinementOptions>, reply: Rep
     answerType === 'OPEN'
       ? label && !correction.truncated
       : extractAnswer(answerType, { ...correction, truncated: correction.truncated || !label }, asked);
-  return isAnswer ? correction : null;
+  return isAnswer ? correction : 'unclear';
 }
 
 async function draftOf({ asked, answerType, prompt, options, generate }: Task<RefinementOptions>): Promise<Episode> {
@@ -78,12 +78,14 @@ export const refinement: Strategy<RefinementOptions> = {
       shots: task.prompt.shots.filter(({ attempt }) => attempt?.hasError !== undefined),
     };
     let standing = draft;
+    let isCheckUnclear = false;
     for (let round = 0; round < task.options.maxRounds; round++) {
       const asking = openingMessages(refining, { ...task.asked, steps: cutSteps(standing.text) }, refinedReply);
       const reply = await task.generate({ messages: asking, sample: round });
       messages.push(...asking, toMessage(reply));
-      const correction = reply.ending === 'rejected' ? null : correctionIn(task, reply);
-      if (!correction) break;
+      const correction = reply.ending === 'rejected' ? 'unclear' : correctionIn(task, reply);
+      isCheckUnclear = correction === 'unclear';
+      if (typeof correction === 'string') break;
       standing = correction;
     }
     return {
@@ -92,6 +94,7 @@ export const refinement: Strategy<RefinementOptions> = {
       output: standing.text,
       ending: standing.truncated ? 'truncated' : 'finished',
       draft,
+      ...(isCheckUnclear && { isCheckUnclear }),
     };
   },
 };

@@ -90,6 +90,7 @@ async function enter(
 function harmlessNotices({ notices }: Evaluation, { dataset }: Plan): Notice[] {
   const harmless = [
     'MISSING_PREDICTIONS',
+    'UNREAD_COLUMNS',
     ...(dataset.kind === 'ATTEMPTS' ? ['SOME_NO_ANSWER', 'SOME_TRUNCATED'] : []),
   ];
   return notices.filter(({ code }) => harmless.includes(code));

@@ -36,6 +36,10 @@ export async function noticesFor(
     const message = `${unreadable} of the model's judgments of its own answers could not be read, and count as wrong.`;
     notices.push({ code: 'SOME_UNREADABLE_JUDGMENTS', message });
   }
+  if (tallies.UNCLEAR_CHECK) {
+    const message = `On ${tallies.UNCLEAR_CHECK} of ${evaluation.total} examples the model's check of an attempt gave no verdict or correction that could be read, so the attempt stood as it was.`;
+    notices.push({ code: 'SOME_UNCLEAR_CHECKS', message });
+  }
   if (evaluation.settings?.strategy === 'selfConsistency' && evaluation.sampling?.temperature === 0) {
     const message = 'At temperature 0 the samples are alike, so their vote adds nothing. Raise sampling.temperature.';
     notices.push({ code: 'SOME_SAMPLES_ALIKE', message });

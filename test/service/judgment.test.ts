@@ -87,6 +87,17 @@ describe('error detection', () => {
     expect((await it.operator.refusal('submitPredictions', input)).message).toContain('has_error');
   });
 
+  test('names the columns that are nearly those of a verdict', async () => {
+    const rows = labelledSums(4, (index) => index < 2);
+    const verdicts = rows.map(({ id }) => ({ key: id, has_error: true, first_error_step: 1, prob: 0.5, note: '' }));
+    const evaluation = await it.operator.submit(await importRows(rows), {
+      fileId: await it.operator.upload(JSON.stringify(verdicts)),
+    });
+    expect((await it.operator.evaluation(evaluation, 'notices { message }')).notices).toEqual([
+      { message: expect.stringMatching(/^Not read: "first_error_step"(,| and) "prob"\./) },
+    ]);
+  });
+
   test('needs error labels, which a wrong answer is not', async () => {
     const model = await it.operator.model(await fakeEndpoint());
     const { id } = await it.operator.evaluate(await it.operator.dataset(sums(4)), model);
@@ -126,11 +137,15 @@ test('tells of judgments that cannot be read, and of a vote at temperature 0', a
     {
       judgeOwnAnswers: true,
       sampling: { temperature: 0 },
-      strategy: { selfConsistency: { samples: 2 } },
+      strategy: { selfConsistency: { samples: 2, flawedWeight: 0.5 } },
     },
   );
   const { notices } = await it.operator.evaluation({ id }, 'notices { code }');
-  expect(notices.map(({ code }) => code)).toEqual(['SOME_UNREADABLE_JUDGMENTS', 'SOME_SAMPLES_ALIKE']);
+  expect(notices.map(({ code }) => code)).toEqual([
+    'SOME_UNREADABLE_JUDGMENTS',
+    'SOME_UNCLEAR_CHECKS',
+    'SOME_SAMPLES_ALIKE',
+  ]);
 });
 
 test.each([
@@ -187,6 +202,9 @@ test("refinement corrects another model's drafts until it finds no error, and co
     (await it.operator.evaluation(evaluation, 'refinement { fixed broken stayedRight stayedWrong }')).refinement,
   ).toEqual({ fixed: 2, broken: 1, stayedRight: 1, stayedWrong: 1 });
   expect([valueOf(evaluation), endpoint.requests.length]).toEqual([0.6, 8]);
+  expect((await it.operator.evaluation(evaluation, 'notices { message }')).notices).toEqual([
+    { message: expect.stringContaining("On 1 of 5 examples the model's check") },
+  ]);
 });
 
 describe('feedback', () => {

@@ -18,5 +18,7 @@ export interface Predictions {
   /** What tells each one's example. */
   matchBy: 'key' | 'question' | 'order';
   hasQuestions: boolean;
+  /** Those that look like a part of a verdict, but have no name that is read. */
+  unreadColumns: string[];
   batches: AsyncIterable<(Prediction | BadRecord)[]> | Iterable<(Prediction | BadRecord)[]>;
 }

@@ -15,7 +15,7 @@ import type { PredictionMappingInput, PredictionReading } from './predictions.in
 import { isTruncated } from './read-flags.ts';
 import { keyReader } from './read-key.ts';
 import { outputReader } from './read-output.ts';
-import { readVerdict } from './read-verdict.ts';
+import { isMisnamedPart, readVerdict } from './read-verdict.ts';
 
 /** The columns by which an evaluation's export is known. */
 const RESULT_NAMES = ['key', 'question', 'output', 'outcome'];
@@ -31,7 +31,7 @@ export async function readPredictions(
   const batch = source.predictions!.map(({ exampleKey, output = null, truncated, verdict = null }, index) => {
     return { where: `predictions[${index}]`, key: exampleKey, question: '', output, truncated, verdict };
   });
-  return { matchBy: 'key', hasQuestions: false, batches: [batch] };
+  return { matchBy: 'key', hasQuestions: false, unreadColumns: [], batches: [batch] };
 }
 
 async function readFile(
@@ -69,5 +69,10 @@ async function readFile(
     for await (const records of file.batches) yield records.map(predictionOf);
   }
   const hasQuestions = getQuestion !== null;
-  return { matchBy: columns.key ? 'key' : hasQuestions ? 'question' : 'order', hasQuestions, batches: batches() };
+  return {
+    unreadColumns: kind === 'ATTEMPTS' ? sample.columns.filter(isMisnamedPart) : [],
+    matchBy: columns.key ? 'key' : hasQuestions ? 'question' : 'order',
+    hasQuestions,
+    batches: batches(),
+  };
 }

@@ -9,7 +9,7 @@ import { quote } from '../../platform/errors.ts';
 import type { VerdictInput } from './predictions.inputs.ts';
 import { readFlag } from './read-flags.ts';
 
-const PART_NAMES = ['has_error', 'error_probability', 'first_wrong_step', 'error_types'];
+export const PART_NAMES = ['has_error', 'error_probability', 'first_wrong_step', 'error_types'];
 export const VERDICT_NAMES = ['verdict', ...PART_NAMES];
 
 const NO_STEP = -1;
@@ -28,6 +28,14 @@ const TYPES = new Map(
 
 const findNested = fieldFinder(['verdict']);
 const findParts = fieldFinder(PART_NAMES);
+
+export function isMisnamedPart(column: string): boolean {
+  const key = nameKey(column);
+  const looksLikeOne = /(?:error|wrong|mistake).*(?:step|index|type|prob)|^prob(?!lem)|^(?:confidence|step)$/i.test(
+    key,
+  );
+  return looksLikeOne && !PART_NAMES.map(nameKey).includes(key);
+}
 
 /** The verdict in a record's `verdict` object or in its own columns, with its step as the file counts it. */
 export function readVerdict(fields: Fields): VerdictInput | null {

@@ -4,6 +4,7 @@ import type { Dataset } from '../../datasets/dataset.ts';
 import type { BadRecord } from '../../datasets/example-draft.ts';
 import { allExamples, positionsByKey } from '../../datasets/example-store.ts';
 import type { Example } from '../../datasets/example.ts';
+import { listed } from '../../files/containers/bad-file.ts';
 import { copyInto, type CopyRow } from '../../platform/database/copy.ts';
 import { invalid, requireBetween } from '../../platform/errors.ts';
 import type { TeamContext } from '../../platform/graphql/context.ts';
@@ -14,6 +15,7 @@ import type { Prediction, Predictions } from './prediction.ts';
 import type { PredictionReading } from './predictions.inputs.ts';
 import { QuestionIndex } from './question-index.ts';
 import { readPredictions } from './read-predictions.ts';
+import { PART_NAMES } from './read-verdict.ts';
 import { refusal, Refusals } from './refusals.ts';
 
 /** All that the checks may know of the examples. References and labels stay out, so that no message can betray them. */
@@ -33,10 +35,17 @@ async function outlineOf(
   return outline;
 }
 
-function noticesOf({ name, hidesLabels, notices }: Dataset, { matchBy }: Predictions): Notice[] {
-  if (matchBy !== 'key' || hidesLabels || !notices.some(({ code }) => code === 'KEYS_ARE_POSITIONS')) return [];
-  const message = `The keys of ${name} are positions from 0, not the ids in its file. Check that yours are positions too.`;
-  return [{ code: 'KEYS_ARE_POSITIONS', message }];
+function noticesOf({ name, hidesLabels, notices }: Dataset, { matchBy, unreadColumns }: Predictions): Notice[] {
+  const found: Notice[] = [];
+  if (matchBy === 'key' && !hidesLabels && notices.some(({ code }) => code === 'KEYS_ARE_POSITIONS')) {
+    const message = `The keys of ${name} are positions from 0, not the ids in its file. Check that yours are positions too.`;
+    found.push({ code: 'KEYS_ARE_POSITIONS', message });
+  }
+  if (unreadColumns.length > 0) {
+    const message = `Not read: ${listed(unreadColumns)}. A verdict's columns are ${listed(PART_NAMES)}.`;
+    found.push({ code: 'UNREAD_COLUMNS', message });
+  }
+  return found;
 }
 
 /** Puts the predictions in a table that lasts as long as the transaction, or refuses them all. */
