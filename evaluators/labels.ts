@@ -8,6 +8,14 @@ export const PAPER_ERROR_TYPES = [
 export const ERROR_TYPES = [...PAPER_ERROR_TYPES, 'OTHER'] as const;
 export type ErrorType = (typeof ERROR_TYPES)[number];
 
+/** As the paper's files abbreviate them. */
+export const ERROR_TYPE_CODES = new Map<string, ErrorType>([
+  ['FE', 'FACTUAL_ERROR'],
+  ['MF', 'MISSING_FACTS'],
+  ['IR', 'IRRELEVANT_FACTS'],
+  ['LI', 'LOGICAL_INCONSISTENCY'],
+]);
+
 export interface AttemptError {
   type: ErrorType;
   description?: string;

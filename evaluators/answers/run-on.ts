@@ -1,7 +1,7 @@
 import { findStatements } from './statements.ts';
 
-const END_OF_TURN =
-  /<\|(?:endoftext|end_of_text|im_end|im_start|eot_id|end|user)\|>|<(?:end_of_turn|eos|\/s)>|\[INST\]/;
+export const TURN_TOKEN = /<\|(?:endoftext|end_of_text|im_end|im_start|eot_id|end|user)\|>|<(?:end_of_turn|eos|\/s)>/;
+const END_OF_TURN = new RegExp(String.raw`${TURN_TOKEN.source}|\[INST\]`);
 const HEADING_NAME = '(?:Q|(?:(?:New|Next) )?(?:[Qq]uestion|Problem|Exercise)|QUESTION|Instruction|Human|User|USER)';
 const HEADING = new RegExp(
   String.raw`(?:^|\n|[.!](?= |Question:))[ \t#*]{0,8}(?:${HEADING_NAME} ?(\d{1,3})?\*{0,2}(?::|(?=\r?\n))|\[Question\])\*{0,2}`,

@@ -1,6 +1,7 @@
+import { SMALL } from '../answers/number-words.ts';
 import { saysError } from './says-error.ts';
 
-const CARDINALS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
+const CARDINALS = SMALL.slice(1, 11);
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
 const NUMBER = String.raw`(\d{1,4}|${[...CARDINALS, ...ORDINALS].join('|')})\b`;
 

@@ -1,3 +1,4 @@
+import { TURN_TOKEN } from '../answers/run-on.ts';
 import { reworded } from './reworded.ts';
 
 const SOUND = '(?:correct(?:ly)?|right|valid|sound|accurate|fine|ok|okay|flawless|error-free)';
@@ -10,7 +11,6 @@ const BOTH_OPTIONS = new RegExp(
   'g',
 );
 
-const END_OF_TURN = /<\|(?:endoftext|end_of_text|im_end|im_start|eot_id|end|user)\|>|<(?:end_of_turn|eos|\/s)>/;
 const NEXT_EXAMPLE = /^ ?(?:q|(?:new |next )?(?:question|problem|example)|user|human)(?: \d{1,3})?(?::| ?$)/gm;
 const INTRODUCTION = /^(?:sure|okay|let's|let me|i will|i'll)\b[^\n]*$|:$|^$/;
 
@@ -19,7 +19,7 @@ const FIELD =
   /(?:^|[{,]) ?(?:(?:has|contains|is|found)? ?(error|mistake|incorrect)s?(?: ?found)?|(?:is ?)?(?:correct|valid)) ?[:=?] ?(true|false|yes|no|none)(?= ?(?:[,.}]|$))/gm;
 
 const NEGATION =
-  /\b(?:not|no|never|cannot|without|nothing|none|neither|free (?:of|from)|unable|zero|fails? to)\b|n't\b/g;
+  /\b(?:not|no|never|cannot|without|nothing|none|neither|free (?:of|from)|unable|zero|fails? to)\b|n't\b/;
 const HEDGE =
   /\b(?:maybe|perhaps|possibly|might|may|could be|unsure|uncertain|unclear|not (?:sure|certain)|hard to (?:tell|say)|(?:cannot|can't|unable to) (?:be )?(?:tell|say|determine|verify|decide|judge))/;
 /** What follows one of these is supposed, sought or taken back, and so not asserted. */
@@ -42,7 +42,7 @@ export function saysError(reply: string): boolean | null {
 }
 
 function plain(reply: string): string {
-  const turnEnd = reply.search(END_OF_TURN);
+  const turnEnd = reply.search(TURN_TOKEN);
   return (turnEnd > 0 ? reply.slice(0, turnEnd) : reply)
     .toLowerCase()
     .replaceAll('’', "'")
@@ -112,12 +112,8 @@ function clauseClaim(clause: string): Claim | undefined {
     if (praises && !isPraise(term[0], before, after)) continue;
     if (/^ (?:analysis|check|detection|type)/.test(after)) continue;
 
-    const negations =
-      before
-        .split(/: | [-–—] | (?:which|that) (?=is|was)/)
-        .at(-1)!
-        .match(NEGATION)?.length ?? 0;
-    const denied = negations > 0 || /^(?: found)?(?:: (?:none|no|0|null|\[\])(?! ?\w)|[- ]free)/.test(after);
+    const phrase = before.split(/: | [-–—] | (?:which|that) (?=is|was)/).at(-1)!;
+    const denied = NEGATION.test(phrase) || /^(?: found)?(?:: (?:none|no|0|null|\[\])(?! ?\w)|[- ]free)/.test(after);
     // "Errors:" alone is a heading.
     if (!denied && !praises && !term[2] && /^(?: found)?:$/.test(after)) continue;
     if (praises === denied) return true;

@@ -1,18 +1,11 @@
 import { type Attempt, cutSteps } from '../../../evaluators/attempt.ts';
-import type { AttemptError, ErrorType } from '../../../evaluators/labels.ts';
+import { type AttemptError, ERROR_TYPE_CODES } from '../../../evaluators/labels.ts';
 import { scoreOutput } from '../../../evaluators/score-episode.ts';
 import { quote } from '../../platform/errors.ts';
 import { cellTexts, structured } from '../shapes/cells.ts';
 import { getter } from '../shapes/columns.ts';
 import { RecordProblem } from '../shapes/shape.ts';
 import { flagIn, type Layout, textIn } from './layout.ts';
-
-const TYPES = new Map<string, ErrorType>([
-  ['FE', 'FACTUAL_ERROR'],
-  ['MF', 'MISSING_FACTS'],
-  ['IR', 'IRRELEVANT_FACTS'],
-  ['LI', 'LOGICAL_INCONSISTENCY'],
-]);
 
 /** The files of the rich-feedback paper. */
 export const richFeedback: Layout = {
@@ -31,7 +24,7 @@ export const richFeedback: Layout = {
     const errors = codes
       .filter((code) => code.toLowerCase() !== 'none')
       .map((code): AttemptError => {
-        const type = TYPES.get(code.toUpperCase());
+        const type = ERROR_TYPE_CODES.get(code.toUpperCase());
         if (!type)
           throw new RecordProblem(`"ErrorType" holds ${quote(code)}, which is none of FE, MF, IR, LI and None.`);
         return { type, description: textIn(fields, `${code}_reason`) || undefined };

@@ -1,4 +1,4 @@
-import { ERROR_TYPES, type ErrorType } from '../../../evaluators/labels.ts';
+import { ERROR_TYPE_CODES, ERROR_TYPES, type ErrorType } from '../../../evaluators/labels.ts';
 import { cellText, cellTexts, requireStructured } from '../../datasets/shapes/cells.ts';
 import { fieldFinder, nameKey } from '../../datasets/shapes/columns.ts';
 import { wholeNumber } from '../../datasets/shapes/numbers.ts';
@@ -13,14 +13,8 @@ export const PART_NAMES = ['has_error', 'error_probability', 'first_wrong_step',
 export const VERDICT_NAMES = ['verdict', ...PART_NAMES];
 
 const NO_STEP = -1;
-const TYPE_CODES: Record<string, ErrorType> = {
-  FE: 'FACTUAL_ERROR',
-  MF: 'MISSING_FACTS',
-  IR: 'IRRELEVANT_FACTS',
-  LI: 'LOGICAL_INCONSISTENCY',
-};
 const TYPES = new Map(
-  [...Object.entries(TYPE_CODES), ...ERROR_TYPES.map((type) => [type, type] as const)].map(([name, type]) => [
+  [...ERROR_TYPE_CODES, ...ERROR_TYPES.map((type) => [type, type] as const)].map(([name, type]) => [
     nameKey(name),
     type,
   ]),
@@ -93,7 +87,7 @@ function readTypes(value: Value, column: string): ErrorType[] | null {
     const type = TYPES.get(nameKey(name));
     if (type) return type;
     throw new RecordProblem(
-      `${quote(name)} is no error type. Use ${[...ERROR_TYPES, ...Object.keys(TYPE_CODES)].join(', ')}.`,
+      `${quote(name)} is no error type. Use ${[...ERROR_TYPES, ...ERROR_TYPE_CODES.keys()].join(', ')}.`,
     );
   });
 }
